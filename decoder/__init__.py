@@ -1,0 +1,1 @@
+"""Arrays in, events out: signal processing, models, search and voice, with no devices or windows."""

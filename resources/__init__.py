@@ -1,0 +1,6 @@
+"""Files that ship with Sayso."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
+CARE_PHRASES = FOLDER / "phrases" / "care.txt"
