@@ -1,0 +1,62 @@
+"""What each channel carries, from its stated type, its name or a channels table."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.formats.table import read_table
+
+COLUMNS = ("name", "type")
+KNOWN_TYPES = {"ecog", "seeg", "dbs", "eeg", "emg", "ecg", "eog", "resp", "stim", "misc"}
+SYNONYMS = {
+    **dict.fromkeys(("", "n/a", "exg", "unknown"), "eeg"),
+    **dict.fromkeys(("trig", "trigger", "marker", "markers"), "stim"),
+    **dict.fromkeys(("veog", "heog"), "eog"),
+    "ieeg": "ecog",
+    "ekg": "ecg",
+    "semg": "emg",
+}
+
+# Files and streams often give one type to every channel, so a telling name overrules it.
+OTHER_SIGNALS = {
+    "ecg": r"e[ck]g",
+    "eog": r"[hvlr]?eog",
+    "stim": r"(trig(ger)?|trg|sti|stim|status|markers?|mkr|events?|ttl|sync)(?![a-z])",
+    "resp": r"resp",
+    "misc": r"(mic(rophone)?|audio|speaker|aux|ainp|s[ap]o2|osat|pleth|photo(diode)?|counter)(?![a-z])",
+    "emg": r"emg",
+}
+# These could name an implanted contact, so they count only where the type is no more than "EEG".
+ONLY_IF_VAGUE = {"ecog": r"ecog", "seeg": r"seeg", "misc": r"dc ?\d+$|pr$|pulse|\$"}
+
+
+@dataclass(frozen=True)
+class ChannelRow:
+    type: str
+    bad: bool
+
+
+def standard_type(stated_type: str) -> str:
+    """MNE's word for a type as BIDS or an LSL stream gives it."""
+    word = stated_type.strip().lower()
+    return word if word in KNOWN_TYPES else SYNONYMS.get(word, "misc")
+
+
+def guess_type(name: str, stated_type: str) -> str:
+    """The stated type, unless the name shows it to be wrong: ``EKGL`` typed EEG is ``ecg``."""
+    stated = standard_type(stated_type)
+    if stated not in {"eeg", "ecog", "seeg", "emg"}:
+        return stated
+    label = re.sub(r"^(eeg|pol)[ _-]+", "", name.strip().lower())
+    patterns = [*OTHER_SIGNALS.items(), *(ONLY_IF_VAGUE.items() if stated == "eeg" else ())]
+    return next((kind for kind, pattern in patterns if re.match(pattern, label)), stated)
+
+
+def read_channels(path: Path) -> dict[str, ChannelRow]:
+    """A BIDS ``channels.tsv``, by name. A type that it gives is believed."""
+    rows = {}
+    for name, row in read_table(path, COLUMNS).by_name().items():
+        stated = row.text("type")
+        kind = standard_type(stated) if stated else guess_type(name, "")
+        rows[name] = ChannelRow(kind, bad=(row.text("status") or "").lower() == "bad")
+    return rows

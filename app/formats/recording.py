@@ -1,0 +1,104 @@
+"""A recording: a signal file with the BIDS neighbours that it has."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from app.formats.channels import ChannelRow, guess_type, read_channels
+from app.formats.electrodes import read_electrodes
+from app.formats.neighbours import find_table_beside
+from app.formats.signal_file import SignalFile, header_of
+from app.formats.text import read_lines
+from app.formats.trials import read_trials
+from app.signals import Channel, SignalInfo, Trial
+from decoder.arrays import Floats
+from decoder.errors import SaysoError
+from decoder.montage import RATE_TOLERANCE, some_of
+
+Entry = TypeVar("Entry")
+
+
+@dataclass(frozen=True)
+class Recording:
+    """`segments` are the unbroken stretches, in samples. `notes` say what was odd but could be read."""
+
+    path: Path
+    info: SignalInfo
+    sample_count: int
+    trials: tuple[Trial, ...]
+    segments: tuple[range, ...]
+    notes: tuple[str, ...]
+    file: SignalFile = field(repr=False, compare=False)
+
+    @property
+    def duration_s(self) -> float:
+        return self.sample_count / self.info.rate_hz
+
+    def read(self, start: int, stop: int, columns: Sequence[int] | None = None) -> Floats:
+        """Samples as float32 ``[time, channels]``, cut to the recording's ends.
+
+        They are in microvolts; a channel whose unit the file does not give comes as it is stored.
+        """
+        return self.file.read(start, stop, columns)
+
+
+def open_recording(path: Path | str, *, with_trials: bool = True) -> Recording:
+    """Read the header and the tables, but no samples. Without `with_trials` the events are not opened."""
+    path = header_of(Path(path))
+    file = SignalFile(path)
+    _check_sidecar(path.with_suffix(".json"), file.rate_hz)
+    notes = []
+    if file.is_cut_short:
+        notes.append("The file's size differs from what its header gives; the samples it holds are read.")
+    info = SignalInfo(_channels(file, notes), file.rate_hz)
+    trials: tuple[Trial, ...] = ()
+    if with_trials and (events := find_table_beside(path, "events")):
+        trials = read_trials(events, file.sample_count / file.rate_hz)
+        if not trials:
+            notes.append(f"{events.name} holds no attempted, inner or rest trials with a text column.")
+    return Recording(path, info, file.sample_count, trials, file.segments(), tuple(notes), file)
+
+
+def _channels(file: SignalFile, notes: list[str]) -> tuple[Channel, ...]:
+    rows, positions = {}, {}
+    if table := find_table_beside(file.path, "channels"):
+        rows = _joined(read_channels(table), table, file.names, notes)
+        if not rows:
+            raise SaysoError(f"{table.name} names none of the recording's channels ({some_of(file.names)}).")
+    if table := find_table_beside(file.path, "electrodes"):
+        positions = _joined(read_electrodes(table), table, file.names, notes)
+    channels = []
+    for name, stated_type, bad in zip(file.names, file.types, file.bad, strict=True):
+        row = rows.get(name) or ChannelRow(guess_type(name, stated_type), bad)
+        channels.append(Channel(name, row.type, position=positions.get(name), bad=bad or row.bad))
+    return tuple(channels)
+
+
+def _joined(
+    entries: Mapping[str, Entry], table: Path, names: Sequence[str], notes: list[str]
+) -> dict[str, Entry]:
+    """A table's entries under the recording's own names, which may differ in letter case."""
+    own = {name.casefold(): name for name in names}
+    matched = {name: name if name in names else own.get(name.casefold()) for name in entries}
+    if strangers := [name for name, match in matched.items() if match is None]:
+        notes.append(f"{table.name} lists channels that are not in the recording: {some_of(strangers)}.")
+    return {match: entries[name] for name, match in matched.items() if match is not None}
+
+
+def _check_sidecar(sidecar: Path, rate_hz: float) -> None:
+    """A rate that differs means that one of the two is wrong, and every trial time with it."""
+    if not sidecar.is_file():
+        return
+    try:
+        stated = json.loads("\n".join(read_lines(sidecar))).get("SamplingFrequency", "n/a")
+        stated_hz = rate_hz if stated in ("n/a", None) else float(stated)
+    except (ValueError, TypeError, AttributeError) as error:
+        raise SaysoError(f"{sidecar.name} is not a valid JSON sidecar ({error}).") from error
+    if not math.isclose(stated_hz, rate_hz, rel_tol=RATE_TOLERANCE):
+        raise SaysoError(
+            f"{sidecar.name} gives a rate of {stated_hz:g} Hz, but the signal file gives {rate_hz:g} Hz; "
+            "correct the one that is wrong."
+        )

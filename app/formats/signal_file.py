@@ -1,0 +1,116 @@
+"""The samples of a signal file, read lazily through MNE."""
+
+import contextlib
+import io
+import itertools
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from app.formats.text import require_file
+from decoder.arrays import Floats
+from decoder.errors import SaysoError
+
+READERS = {
+    ".edf": "read_raw_edf",
+    ".bdf": "read_raw_bdf",
+    ".gdf": "read_raw_gdf",
+    ".vhdr": "read_raw_brainvision",
+    ".fif": "read_raw_fif",
+    ".set": "read_raw_eeglab",
+    ".dat": "read_raw_bci2k",
+    ".eeg": "read_raw_nihon",
+    ".lay": "read_raw_persyst",
+    **{f".ns{group}": "read_raw_nsx" for group in range(1, 7)},
+}
+BRAINVISION_PARTS = {".eeg", ".dat", ".vmrk"}
+BREAK_MARKS = ("New Segment", "EDGE boundary")
+BLOCK_VALUES = 500_000  # MNE reads in float64, channels first: small blocks turn round inside the cache
+
+
+def header_of(path: Path) -> Path:
+    """The file to open: any of BrainVision's three files stands for its header."""
+    header = path.with_suffix(".vhdr")
+    return header if path.suffix.lower() in BRAINVISION_PARTS and header.is_file() else path
+
+
+class SignalFile:
+    def __init__(self, path: Path) -> None:
+        from mne.io.constants import FIFF
+
+        self.path = path
+        self._raw, self.is_cut_short = _open(path)
+        self.rate_hz = float(self._raw.info["sfreq"])
+        self.sample_count = int(self._raw.n_times)
+        self.names: list[str] = [name.partition("\0")[0].strip() for name in self._raw.ch_names]
+        self.types: list[str] = self._raw.get_channel_types()
+        self.bad: list[bool] = [name in self._raw.info["bads"] for name in self._raw.ch_names]
+        # MNE calls a channel volts even when the file gives no unit; only its private record tells.
+        stated = self._raw._orig_units or {}
+        in_volts = [
+            channel["unit"] == FIFF.FIFF_UNIT_V and kind != "stim" and stated.get(channel["ch_name"]) != "n/a"
+            for channel, kind in zip(self._raw.info["chs"], self.types, strict=True)
+        ]
+        self._gains = np.where(in_volts, 1e6, 1.0)
+
+    def segments(self) -> tuple[range, ...]:
+        """The unbroken stretches of signal."""
+        marks = self._raw.annotations
+        breaks = {
+            round((onset_s - self._raw.first_time) * self.rate_hz)
+            for onset_s, label in zip(marks.onset, marks.description, strict=True)
+            if label.startswith(BREAK_MARKS)
+        }
+        edges = [0, *sorted(edge for edge in breaks if 0 < edge < self.sample_count), self.sample_count]
+        return tuple(itertools.starmap(range, itertools.pairwise(edges)))
+
+    def read(self, start: int, stop: int, columns: Sequence[int] | None) -> Floats:
+        start, stop = max(start, 0), min(stop, self.sample_count)
+        picks = np.arange(len(self.names)) if columns is None else np.asarray(columns, dtype=int)
+        samples = np.empty((max(stop - start, 0), len(picks)), dtype=np.float32)
+        step = BLOCK_VALUES // len(self.names)
+        for first in range(start, stop, step):
+            last = min(first + step, stop)
+            try:
+                block = self._raw.get_data(picks, first, last, verbose="error")
+            except (ValueError, RuntimeError, AssertionError) as error:
+                raise SaysoError(
+                    f"{self.path.name} is damaged after {first / self.rate_hz:g} s ({_reason(error)})."
+                ) from error
+            block *= self._gains[picks, None]
+            samples[first - start : last - start] = block.T
+        return samples
+
+
+def _open(path: Path) -> tuple[Any, bool]:
+    """MNE's reader, and whether the file holds less than its header promises."""
+    require_file(path)
+    if path.suffix.lower() not in READERS:
+        raise SaysoError(
+            f"{path.name} is not a recording that Sayso reads; expected EDF, BDF, GDF, BrainVision (.vhdr), "
+            "FIF, EEGLAB, Blackrock, BCI2000, Nihon Kohden or Persyst."
+        )
+    if path.stat().st_size == 0:
+        raise SaysoError(f"{path.name} is empty.")
+    import mne
+
+    try:
+        # MNE logs to standard output, which belongs to the command's result.
+        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            raw = getattr(mne.io, READERS[path.suffix.lower()])(path, verbose="warning")
+    except FileNotFoundError as error:
+        missing = Path(error.filename).name if error.filename else _reason(error)
+        raise SaysoError(f"{path.name} needs a file that is missing: {missing}.") from error
+    except Exception as error:  # the readers raise all sorts on a damaged file
+        raise SaysoError(f"{path.name} cannot be read as a recording ({_reason(error)}).") from error
+    if raw.n_times == 0:
+        raise SaysoError(f"{path.name} holds no samples.")
+    return raw, any("does not match the file size" in str(warning.message) for warning in caught)
+
+
+def _reason(error: Exception) -> str:
+    return " ".join(str(error).split())[:160].rstrip(".") or "its header is damaged"
