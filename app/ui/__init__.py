@@ -1,0 +1,1 @@
+"""The windows. This is the only package that imports Qt, and it holds views only."""

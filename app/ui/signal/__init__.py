@@ -1,0 +1,1 @@
+"""Views of the signal: the traces and the channel map."""

@@ -1,0 +1,236 @@
+"""Live traces, a page of channels at a time."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from functools import cache, partial
+from math import ceil
+
+import numpy as np
+from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from app.signals import SignalInfo
+from app.ui.signal.raster import SHADES, Raster
+from app.ui.signal.timeline import Timeline
+from app.ui.theme import theme
+from app.ui.widgets import STRETCH, Text, column, icon_button, row
+
+SPAN_S = 10
+HEADROOM = 1.5  # the first scale, over the range of a typical channel
+LANE_PX, NAMES_PX, AXIS_PX = 18, 104, 20
+SCALES_UV = [step * 10.0**power for power in range(-3, 10) for step in (1, 2, 5)]
+Align = Qt.AlignmentFlag
+
+
+@cache
+def shades(paper: str, ink: str) -> list[int]:
+    blend = np.linspace(QColor(paper).toTuple(), QColor(ink).toTuple(), SHADES).round()  # type: ignore[call-overload]
+    return [QColor(*map(int, colour)).rgb() for colour in blend]
+
+
+def voltage(microvolts: float) -> str:
+    size, unit = (1e6, "V") if microvolts >= 1e6 else (1e3, "mV") if microvolts >= 1e3 else (1, "µV")
+    return f"{microvolts / size:g} {unit}"
+
+
+class TracePlot(QWidget):
+    """The names, the picture and its time axis. Each frame redraws the picture alone."""
+
+    view_changed = Signal()
+
+    def __init__(self, info: SignalInfo, timeline: Timeline) -> None:
+        super().__init__()
+        self.info, self._timeline = info, timeline
+        self.lane_uv: float | None = None  # fitted to the first half second of signal
+        self._anchor = 0  # the page shown is the one with this channel
+        self._left_out: Mapping[str, str] = {}
+        self._raster: Raster | None = None
+        self.setMinimumSize(NAMES_PX + 160, AXIS_PX + 4 * LANE_PX)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName("Traces")
+        self.setAccessibleDescription("Page Up and Page Down turn the page; plus and minus change the scale.")
+
+    @property
+    def page(self) -> range:
+        count = len(self.info.channels)
+        first = self._anchor - self._anchor % self._lanes
+        return range(first, min(first + self._lanes, count))
+
+    @property
+    def picture(self) -> QRect:
+        lane_px = (self.height() - AXIS_PX) // self._lanes
+        return QRect(NAMES_PX, 0, self.width() - NAMES_PX, lane_px * len(self.page))
+
+    @property
+    def _lanes(self) -> int:
+        count = len(self.info.channels)
+        pages = ceil(count / max(1, (self.height() - AXIS_PX) // LANE_PX))
+        return ceil(count / pages)
+
+    def turn_page(self, pages: int) -> None:
+        self._show_column(self.page.start + pages * self._lanes)
+
+    def show_channel(self, name: str) -> None:
+        self._show_column(self.info.names.index(name))
+
+    def magnify(self, steps: int) -> None:
+        if self.lane_uv is not None:
+            index = SCALES_UV.index(self.lane_uv) - steps
+            self.lane_uv = SCALES_UV[min(max(index, 0), len(SCALES_UV) - 1)]
+            self._start_again()
+
+    def set_left_out(self, reasons: Mapping[str, str]) -> None:
+        """Grey the channels that are not decoded, each with a word for why."""
+        before, self._left_out = self._left_out, dict(reasons)
+        names = self.info.names[self.page.start : self.page.stop]
+        if any(before.get(name) != reasons.get(name) for name in names):
+            self._start_again()
+
+    def refresh(self) -> None:
+        self.lane_uv = self.lane_uv or self._fitted_scale()
+        if self.lane_uv is None:
+            return
+        if self._raster is None or self._raster.pixels.shape[1] != self._width_px:
+            self._raster = self._new_raster(self.lane_uv)
+            self.view_changed.emit()
+        if self._raster.advance(partial(self._timeline.read, columns=self.page), self._timeline.end):
+            self.update(self.picture)
+
+    @property
+    def _width_px(self) -> int:
+        return round(self.picture.width() * self.devicePixelRatioF())
+
+    def _show_column(self, index: int) -> None:
+        if 0 <= index < len(self.info.channels) and index not in self.page:
+            self._anchor = index
+            self._start_again()
+
+    def _start_again(self) -> None:
+        self._raster = None
+        self.view_changed.emit()
+        self.update()
+
+    def _fitted_scale(self) -> float | None:
+        end, length = self._timeline.end, round(self._timeline.rate_hz / 2)
+        if end < length:
+            return None
+        samples = self._timeline.read(end - length, end, range(len(self.info.channels)))
+        ranges = np.ptp(samples[:, np.isfinite(samples).all(axis=0)], axis=0)
+        typical_uv = float(np.median(ranges[ranges > 0])) if ranges.any() else 100
+        return SCALES_UV[min(bisect_left(SCALES_UV, HEADROOM * typical_uv), len(SCALES_UV) - 1)]
+
+    def _new_raster(self, lane_uv: float) -> Raster:
+        colours, ratio, names = theme(), self.devicePixelRatioF(), self.info.names
+        return Raster(
+            [
+                shades(colours.card, colours.outline if names[index] in self._left_out else colours.trace)
+                for index in self.page
+            ],
+            width=self._width_px,
+            lane_px=round(self.picture.height() / len(self.page) * ratio),
+            pen_px=ratio,
+            span_s=SPAN_S,
+            rate_hz=self.info.rate_hz,
+            lane_uv=lane_uv,
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme().card)
+            if self._raster is not None:
+                self._paint_picture(painter, self._raster)
+            if not self.picture.contains(event.rect()):
+                font = painter.font()
+                font.setPixelSize(11)
+                painter.setFont(font)
+                self._paint_names(painter)
+                self._paint_axis(painter)
+
+    def _paint_picture(self, painter: QPainter, raster: Raster) -> None:
+        height, width = raster.pixels.shape
+        image = QImage(raster.pixels.data, width, height, QImage.Format.Format_RGB32)
+        area, older = self.picture, width - raster.seam
+        px = area.width() / width
+        for source, target, count in ((raster.seam, 0, older), (0, older, raster.seam)):
+            if count:
+                place = QRectF(area.left() + target * px, 0, count * px, area.height())
+                painter.drawImage(place, image, QRectF(source, 0, count, height))
+
+    def _paint_names(self, painter: QPainter) -> None:
+        colours, metrics = theme(), painter.fontMetrics()
+        lane_px = self.picture.height() // len(self.page)
+        for lane, index in enumerate(self.page):
+            name = self.info.channels[index].name
+            reason = self._left_out.get(name, "")
+            area = QRect(2, lane * lane_px, NAMES_PX - 10, lane_px)
+            room = area.width() - metrics.horizontalAdvance(f"{reason} ")
+            painter.setPen(colours.muted)
+            painter.drawText(
+                area, Align.AlignVCenter, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
+            )
+            painter.setPen(colours.warning)
+            painter.drawText(area, Align.AlignVCenter | Align.AlignRight, reason)
+
+    def _paint_axis(self, painter: QPainter) -> None:
+        area, y = self.picture, self.picture.bottom() + 2
+        painter.setPen(theme().accent if self.hasFocus() else theme().outline)
+        painter.drawLine(area.left(), y, area.right(), y)
+        painter.setPen(theme().muted)
+        for ago_s in range(0, SPAN_S + 1, 2):
+            x = round(area.right() - ago_s / SPAN_S * (area.width() - 1))
+            painter.drawLine(x, y, x, y + 3)
+            if ago_s:
+                painter.drawText(QRect(x - 30, y + 4, 60, 14), Align.AlignCenter, f"–{ago_s} s")
+            else:
+                painter.drawText(QRect(x - 60, y + 4, 60, 14), Align.AlignVCenter | Align.AlignRight, "now")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._start_again()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.turn_page(-int(event.angleDelta().y() / 120))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        match event.key():
+            case Qt.Key.Key_PageUp | Qt.Key.Key_Up:
+                self.turn_page(-1)
+            case Qt.Key.Key_PageDown | Qt.Key.Key_Down:
+                self.turn_page(1)
+            case Qt.Key.Key_Plus | Qt.Key.Key_Equal:
+                self.magnify(1)
+            case Qt.Key.Key_Minus:
+                self.magnify(-1)
+            case _:
+                super().keyPressEvent(event)
+
+
+class Traces(QFrame):
+    """The plot on a card, with its scale and paging controls."""
+
+    def __init__(self, info: SignalInfo, timeline: Timeline) -> None:
+        super().__init__()
+        self.setProperty("look", "card")
+        self.plot = plot = TracePlot(info, timeline)
+        self.scale, self.paging = Text(look="note"), Text(look="note")
+        controls = row(
+            Text("Signal", "heading"),
+            STRETCH,
+            self.scale,
+            icon_button("minus", "Smaller traces", lambda: plot.magnify(-1)),
+            icon_button("plus", "Larger traces", lambda: plot.magnify(1)),
+            10,
+            self.paging,
+            icon_button("up", "Previous channels", lambda: plot.turn_page(-1)),
+            icon_button("down", "Next channels", lambda: plot.turn_page(1)),
+            gap=4,
+        )
+        self.setLayout(column(controls, plot, margin=14))
+        plot.view_changed.connect(self._describe_view)
+
+    def _describe_view(self) -> None:
+        page, lane_uv = self.plot.page, self.plot.lane_uv
+        self.scale.setText(f"{voltage(lane_uv)} per row " if lane_uv else "")
+        self.paging.setText(f"{page.start + 1}–{page.stop} of {len(self.plot.info.channels)} ")

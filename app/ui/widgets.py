@@ -1,0 +1,168 @@
+"""The small parts that every view is built from. Each shows text as plain text and has an accessible name."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QHeaderView,
+    QLabel,
+    QLayout,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QTreeWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.ui.theme import icon
+
+STRETCH = None
+Part = QWidget | QLayout | int | None  # a number is that many pixels of space
+
+
+class Text(QLabel):
+    """A label that never reads its text as markup. `look` and `tone` select rules of the style sheet."""
+
+    def __init__(self, text: str = "", look: str = "", tone: str = "", *, wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("look", look)
+        self.setWordWrap(wrap)
+        self.say(text, tone)
+
+    def say(self, text: str, tone: str = "") -> None:
+        self.setText(text)
+        set_tone(self, tone)
+
+
+class Line(Text):
+    """One line that is cut short, with the whole in its tooltip, rather than widen the window."""
+
+    def say(self, text: str, tone: str = "") -> None:
+        super().say(text, tone)
+        self.setToolTip(plain_tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+
+class Meter(QProgressBar):
+    """A thin bar that shows a fraction."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(maximum=100, textVisible=False)
+        self.setAccessibleName(name)
+
+    def fill(self, fraction: float) -> None:
+        self.setValue(round(100 * fraction))
+
+
+def plain_tooltip(text: str) -> str:
+    return f"<p>{escape(text)}</p>" if text else ""
+
+
+def set_tone(widget: QWidget, tone: str) -> None:
+    if widget.property("tone") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def note(text: str = "") -> Text:
+    return Text(text, "note", wrap=True)
+
+
+def button(text: str, action: Callable[[], object], look: str = "") -> QPushButton:
+    result = QPushButton(text)
+    result.setProperty("look", look)
+    result.clicked.connect(lambda: action())
+    return result
+
+
+def icon_button(picture: str, name: str, action: Callable[[], object]) -> QPushButton:
+    result = button("", action, "icon")
+    result.setIcon(icon(picture))
+    result.setAccessibleName(name)
+    result.setToolTip(name)
+    return result
+
+
+def choice(name: str) -> QComboBox:
+    """A drop-down list whose width does not depend on its items."""
+    result = QComboBox()
+    result.setAccessibleName(name)
+    result.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return result
+
+
+def table(name: str, headings: Sequence[str], *, widest: int = 0) -> QTreeWidget:
+    """A flat table in which column `widest` takes the spare room."""
+    result = QTreeWidget()
+    result.setRootIsDecorated(False)
+    result.setAccessibleName(name)
+    result.setHeaderLabels(list(headings))
+    result.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    result.header().setStretchLastSection(False)
+    result.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+    result.header().setSectionResizeMode(widest, QHeaderView.ResizeMode.Stretch)
+    return result
+
+
+def row(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, gap, margin)
+
+
+def column(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, gap, margin)
+
+
+def field(label: str, control: QWidget, *beside: Part) -> QBoxLayout:
+    """A control under its label."""
+    control.setAccessibleName(label)
+    return column(row(Text(label, "strong"), STRETCH, *beside), control, gap=4)
+
+
+def frame(layout: QLayout, look: str = "clear") -> QFrame:
+    result = QFrame()
+    result.setProperty("look", look)
+    result.setLayout(layout)
+    return result
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    result = QScrollArea(widgetResizable=True)
+    result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    result.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    result.setWidget(content)
+    content.setProperty("look", "clear")
+    content.setAutoFillBackground(False)
+    result.viewport().setAutoFillBackground(False)
+    return result
+
+
+def _fill(layout: QBoxLayout, parts: Sequence[Part], gap: int, margin: int) -> QBoxLayout:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, int):
+            layout.addSpacing(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
