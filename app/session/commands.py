@@ -1,0 +1,87 @@
+"""What a session and its processes say to each other behind the window's back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.session.blocks import Block
+from app.session.messages import Connected
+from app.session.ring import Ring
+from decoder.settings import DecodeSettings
+
+
+@dataclass(frozen=True)
+class Record:
+    """Acquisition: start reading the source."""
+
+    recording: Path
+    ring: Ring
+
+
+@dataclass(frozen=True)
+class RecordingFailed:
+    message: str
+
+
+@dataclass(frozen=True)
+class Attach:
+    """Engine: get ready to decode this signal, storing nothing yet."""
+
+    signal: Connected
+    ring: Ring
+
+
+@dataclass(frozen=True)
+class Ready:
+    """The engine's answer to `Attach`."""
+
+
+@dataclass(frozen=True)
+class Begin:
+    """Engine: decode and log from `first_sample` on."""
+
+    session_id: int
+    recording: Path
+    first_sample: int
+
+
+@dataclass(frozen=True)
+class ChangeDecoder:
+    """Engine: change whichever of these are given, between utterances."""
+
+    model: Path | None = None
+    phrases: tuple[str, ...] | None = None
+    settings: DecodeSettings | None = None
+
+
+@dataclass(frozen=True)
+class StartBlock:
+    block: Block
+
+
+@dataclass(frozen=True)
+class StopBlock:
+    pass
+
+
+@dataclass(frozen=True)
+class SetSpeak:
+    on: bool
+
+
+@dataclass(frozen=True)
+class StopSpeaking:
+    pass
+
+
+@dataclass(frozen=True)
+class Say:
+    """Engine: speak the operator's text, as a sound check."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Stop:
+    pass

@@ -1,0 +1,197 @@
+"""What a session is started with, its status, and the updates that `Session.poll` returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from app.session.blocks import Block, Outcome, Tally
+from app.session.speech import SoundStatus, VoiceSettings
+from app.signals import SignalInfo, Trial
+from app.sources.descriptions import SourceDescription
+from app.store.summaries import Calibration
+from decoder.arrays import Floats
+from decoder.events import Guess, QualityChanged, Utterance
+from decoder.montage import Montage
+from decoder.settings import DecodeSettings
+
+STALE_S = 2.0  # signal older than this is never voiced
+
+
+@dataclass(frozen=True)
+class Setup:
+    """`model` is a model folder to decode with from the first sample. With `voice` None, no sound is made."""
+
+    participant: str
+    source: SourceDescription
+    phrases: tuple[str, ...]
+    model: Path | None = None
+    settings: DecodeSettings = field(default_factory=DecodeSettings)
+    voice: VoiceSettings | None = field(default_factory=VoiceSettings)
+
+
+class State(StrEnum):
+    CONNECTING = "connecting"  # looking for the source
+    STARTING = "starting"  # found; the decoder is loading
+    RUNNING = "running"
+    STOPPING = "stopping"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True)
+class Status:
+    """The session at a glance.
+
+    `signal_age_s` is the age of the newest sample, None before the first. `lag_s` is how much signal
+    waits for the decoder. `missed_steps` of the `steps` so far were decoded after their deadline.
+    """
+
+    state: State
+    simulated: bool
+    signal_age_s: float | None
+    signal_ended: bool
+    recording: bool
+    recorded_s: float
+    lag_s: float
+    steps: int
+    missed_steps: int
+    lost_samples: int
+    sound: SoundStatus | None
+    block: Block | None
+    calibrating: bool
+    calibration: Calibration | None
+
+    @property
+    def signal_fresh(self) -> bool:
+        return self.signal_age_s is not None and self.signal_age_s <= STALE_S
+
+
+@dataclass(frozen=True)
+class Connected:
+    """The source is open, and `Session.ring` holds its channels in the order of `info`."""
+
+    info: SignalInfo
+    montage: Montage
+    has_cues: bool
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Started:
+    """The session is in the log, and its signal goes to `recording`."""
+
+    session_id: int
+    recording: Path
+
+
+@dataclass(frozen=True, eq=False)
+class Stepped:
+    """The decoder has reached `sample`. `high_gamma` is z-scored, one value for each montage channel."""
+
+    sample: int
+    high_gamma: Floats
+    steps: int
+    missed_steps: int
+    skipped_samples: int
+
+
+@dataclass(frozen=True)
+class Said:
+    """A finished attempt. `spoken` says whether it went to the voice; `stale` text never does."""
+
+    utterance: Utterance
+    prompt: str | None
+    spoken: bool
+    stale: bool
+
+
+@dataclass(frozen=True)
+class BlockStarted:
+    block: Block
+
+
+@dataclass(frozen=True)
+class Prompted:
+    """Show a trial: first to be read, then again with `go`. `number` counts from 1; `total` may be unknown.
+
+    The trial runs from sample `start` to `stop`, to be compared with `Session.ring.written`.
+    """
+
+    trial: Trial
+    number: int
+    total: int | None
+    start: int
+    stop: int
+    go: bool
+
+
+@dataclass(frozen=True)
+class TrialEnded:
+    trial: Trial
+    number: int
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class BlockEnded:
+    """`completed` is False if a block with a fixed number of trials was cut short."""
+
+    block: Block
+    tally: Tally
+    completed: bool
+
+
+@dataclass(frozen=True)
+class CalibrationProgress:
+    stage: str
+    fraction: float
+
+
+@dataclass(frozen=True)
+class CalibrationEnded:
+    """`calibration` is None if it was cancelled or failed; a failure also comes as a `Problem`."""
+
+    calibration: Calibration | None
+
+
+@dataclass(frozen=True)
+class DecoderChanged:
+    """What decodes from now on. It also follows a refused change, giving what stays in use."""
+
+    calibration: Calibration | None
+    phrases: tuple[str, ...]
+    settings: DecodeSettings
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One sentence for the operator. A fatal problem ends the session."""
+
+    message: str
+    fatal: bool = False
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The last update: the processes have gone and the log is closed."""
+
+
+Update = (
+    Connected
+    | Started
+    | Stepped
+    | QualityChanged
+    | Guess
+    | Said
+    | SoundStatus
+    | BlockStarted
+    | Prompted
+    | TrialEnded
+    | BlockEnded
+    | CalibrationProgress
+    | CalibrationEnded
+    | DecoderChanged
+    | Problem
+    | Ended
+)

@@ -1,0 +1,121 @@
+"""The last seconds of signal in shared memory: one process writes, and any may read."""
+
+from __future__ import annotations
+
+import time
+from multiprocessing.shared_memory import SharedMemory
+
+import numpy as np
+
+from decoder.arrays import Floats
+
+RING_S = 30
+MAX_BYTES = 256 * 2**20
+WRITES_KEPT = 4096
+BREAKS_KEPT = 1024
+
+HEADER = np.dtype(
+    [
+        ("written", "i8"),
+        ("writing", "i8"),  # runs ahead of `written` during a write, so a reader can tell what was overwritten
+        ("write_count", "i8"),
+        ("break_count", "i8"),
+        ("lost", "i8"),
+        ("ended", "i8"),
+        ("breaks", "i8", BREAKS_KEPT),
+        ("write_stops", "i8", WRITES_KEPT),
+        ("write_times_s", "f8", WRITES_KEPT),
+        ("write_ages_s", "f8", WRITES_KEPT),
+    ]
+)
+
+
+class Ring:
+    """Every channel of the source as float32 microvolts, addressed by the recording's sample numbers.
+
+    A ring sent to another process opens the same memory there.
+    """
+
+    def __init__(self, channels: int, rate_hz: float, name: str | None = None) -> None:
+        self.channels = channels
+        self.rate_hz = rate_hz
+        self.capacity = min(round(RING_S * rate_hz), MAX_BYTES // (4 * channels))
+        size = HEADER.itemsize + 4 * channels * self.capacity
+        self._memory = SharedMemory(name, create=name is None, size=size)
+        self._header = np.ndarray((), HEADER, self._memory.buf)
+        self._samples = np.ndarray((self.capacity, channels), np.float32, self._memory.buf, HEADER.itemsize)
+
+    def __reduce__(self) -> tuple[type[Ring], tuple[int, float, str]]:
+        return Ring, (self.channels, self.rate_hz, self._memory.name)
+
+    @property
+    def written(self) -> int:
+        """The number of the next sample to come."""
+        return int(self._header["written"])
+
+    @property
+    def oldest(self) -> int:
+        """The number of the oldest sample that can still be read."""
+        return max(0, int(self._header["writing"]) - self.capacity)
+
+    @property
+    def lost_samples(self) -> int:
+        """How many samples the source's timestamps show to be missing."""
+        return int(self._header["lost"])
+
+    @property
+    def ended(self) -> bool:
+        return bool(self._header["ended"])
+
+    def breaks(self, start: int, stop: int) -> list[int]:
+        """The samples from `start` to just before `stop` that follow a gap, and so begin a new segment."""
+        known = self._header["breaks"][: int(self._header["break_count"])]
+        return sorted(known[(known >= start) & (known < stop)].tolist())
+
+    def read(self, start: int, stop: int) -> Floats:
+        """A ``[stop - start, channels]`` copy, with NaN for samples that are gone or yet to come."""
+        first, last = max(start, self.oldest), min(stop, self.written)
+        samples = np.full((stop - start, self.channels), np.nan, np.float32)
+        if first < last:
+            rows = samples[first - start : last - start]
+            np.take(self._samples, np.arange(first, last) % self.capacity, axis=0, out=rows, mode="clip")
+            rows[: max(0, self.oldest - first)] = np.nan
+        return samples
+
+    def waited_s(self, sample: int) -> float:
+        """How long ago a sample was written."""
+        return time.monotonic() - float(self._header["write_times_s"][self._write_of(sample)])
+
+    def age_s(self, sample: int) -> float:
+        """How long ago a written sample left the participant, as far as can be known."""
+        write = self._write_of(sample)
+        within_write_s = (int(self._header["write_stops"][write]) - 1 - sample) / self.rate_hz
+        return self.waited_s(sample) + float(self._header["write_ages_s"][write]) + within_write_s
+
+    def write(self, samples: Floats, age_s: float = 0.0) -> None:
+        header, stop = self._header, self.written + len(samples)
+        kept = samples[-self.capacity :]
+        header["writing"] = stop
+        self._samples[np.arange(stop - len(kept), stop) % self.capacity] = kept
+        write = int(header["write_count"]) % WRITES_KEPT
+        header["write_times_s"][write], header["write_ages_s"][write] = time.monotonic(), age_s
+        header["write_stops"][write] = stop
+        header["write_count"] += 1
+        header["written"] = stop
+
+    def write_break(self, lost_samples: int = 0) -> None:
+        self._header["lost"] += lost_samples
+        if self.written and not self.breaks(self.written, self.written + 1):
+            self._header["breaks"][int(self._header["break_count"]) % BREAKS_KEPT] = self.written
+            self._header["break_count"] += 1
+
+    def end(self) -> None:
+        self._header["ended"] = 1
+
+    def release(self) -> None:
+        """Lets the system free the memory once no process holds the ring. Its maker calls this once."""
+        self._memory.unlink()
+
+    def _write_of(self, sample: int) -> int:
+        stops = self._header["write_stops"]
+        return int(np.where(stops > sample, stops, np.iinfo(np.int64).max).argmin())

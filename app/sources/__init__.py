@@ -1,0 +1,1 @@
+"""Where signal comes from: an LSL stream, a file, or the simulated participant."""

@@ -1,0 +1,71 @@
+"""The interface that every source offers to the acquisition process."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.signals import SignalInfo, Trial
+
+Samples = NDArray[Any]  # [time, channels], in the type and units that the amplifier sends
+READ_S = 0.02
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Samples that follow the last ones. `stamp_s` is the first one's time on the source's own clock.
+
+    `age_s` is how long the last one had been waiting to be read.
+    """
+
+    samples: Samples
+    stamp_s: float
+    age_s: float = 0.0
+
+
+@dataclass(frozen=True)
+class Break:
+    """What comes next does not follow on from what came before."""
+
+    lost_samples: int = 0
+
+
+@dataclass(frozen=True)
+class End:
+    """Nothing more will come."""
+
+
+# A trial is a cue of the source's own, timed by the samples that it has delivered.
+Reading = Chunk | Break | Trial | End
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the participant is asked to do from now on: one trial, talk freely, or neither."""
+
+    trial: Trial | None = None
+    converse: bool = False
+
+
+class Source(ABC):
+    """Making a source reads its metadata. Samples flow from the first `read`."""
+
+    info: SignalInfo
+    dtype: np.dtype[Any]
+    has_cues = False
+    warnings: tuple[str, ...] = ()
+
+    @abstractmethod
+    def read(self) -> list[Reading]:
+        """What has arrived, waiting about `READ_S` for it."""
+
+    def drain(self) -> list[Reading]:
+        """What has arrived and is still unread when the session stops."""
+        return []
+
+    def ask(self, request: Request) -> None:  # noqa: B027
+        """A real participant reads the screen; only the simulated one has to be told."""

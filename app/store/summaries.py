@@ -1,0 +1,63 @@
+"""What the store answers with: plain data, usable without SQLAlchemy."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from decoder.errors import SaysoError
+
+DEMO_PARTICIPANT = "demo"
+PARTICIPANT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
+
+
+def check_participant(participant: str) -> None:
+    if not PARTICIPANT_ID.fullmatch(participant):
+        raise SaysoError(
+            "Expected a coded participant ID such as P01 (up to 32 letters, digits, dots, hyphens or "
+            f"underscores), but got {participant[:40]!r}."
+        )
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A model kept in the data folder. `held_out_accuracy` is on trials that it was not trained on."""
+
+    id: int
+    participant: str
+    folder: Path
+    created: datetime
+    signal: str
+    channels: int
+    trials: int
+    held_out_accuracy: float | None
+
+
+@dataclass(frozen=True)
+class SessionSummary:
+    """`state` is ``running``, ``ended`` or ``interrupted``."""
+
+    id: int
+    participant: str
+    source: str
+    simulated: bool
+    started: datetime
+    state: str
+    recorded_s: float
+    recording: Path
+
+
+@dataclass(frozen=True)
+class LoggedUtterance:
+    """Times are sample numbers. `spoken` is the text that began to sound."""
+
+    sample: int
+    start: int
+    stop: int
+    prompted: str | None
+    best: str
+    decoded: str
+    spoken: str
+    confidence: float
