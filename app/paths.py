@@ -15,10 +15,3 @@ def data_folder() -> Path:
     folder = folder.expanduser().absolute()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
-
-
-def voice_folder() -> Path:
-    """The voice in use unless another is chosen. It is nobody's data, so every data folder shares it."""
-    if chosen := os.environ.get("SAYSO_VOICE"):
-        return Path(chosen).expanduser()
-    return platformdirs.user_cache_path(APP_NAME, appauthor=False) / "voice"

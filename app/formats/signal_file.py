@@ -26,6 +26,7 @@ READERS = {
     ".lay": "read_raw_persyst",
     **{f".ns{group}": "read_raw_nsx" for group in range(1, 7)},
 }
+NOT_LAZY = {"read_raw_bci2k"}
 BRAINVISION_PARTS = {".eeg", ".dat", ".vmrk"}
 BREAK_MARKS = ("New Segment", "EDGE boundary")
 BLOCK_VALUES = 500_000  # MNE reads in float64, channels first: small blocks turn round inside the cache
@@ -101,7 +102,8 @@ def _open(path: Path) -> tuple[Any, bool]:
         # MNE logs to standard output, which belongs to the command's result.
         with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            raw = getattr(mne.io, READERS[path.suffix.lower()])(path, verbose="warning")
+            reader = READERS[path.suffix.lower()]
+            raw = getattr(mne.io, reader)(path, preload=reader in NOT_LAZY, verbose="warning")
     except FileNotFoundError as error:
         missing = Path(error.filename).name if error.filename else _reason(error)
         raise SaysoError(f"{path.name} needs a file that is missing: {missing}.") from error

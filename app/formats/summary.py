@@ -47,11 +47,9 @@ def _recording(recording: Recording) -> Summary:
     except SaysoError as error:
         montage = None
         notes.append(str(error))
-    if montage:
-        opening = recording.read(0, round(info.rate_hz), info.columns(montage.channels))
-        spread_uv = np.median(np.ptp(np.nan_to_num(opening).astype(float), axis=0))
-        if spread_uv > LARGEST_LIKELY_UV:
-            notes.append(f"The signal spans {spread_uv / 1e6:.3g} V, so its stated units are probably wrong.")
+    opening = np.nan_to_num(recording.read(0, round(info.rate_hz))).astype(float)
+    if (spread_uv := np.median(np.ptp(opening, axis=0))) > LARGEST_LIKELY_UV:
+        notes.append(f"The signal spans {spread_uv / 1e6:.3g} V, so its stated units are probably wrong.")
     return {
         "kind": "recording",
         "channels": len(info.channels),

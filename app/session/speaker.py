@@ -1,0 +1,125 @@
+"""An audio output that stays open, so that the first sound of a word is neither late nor clipped."""
+
+import re
+import time
+from collections.abc import Callable
+from typing import Any
+
+from app.session.playlist import Playlist
+from decoder.arrays import Floats
+from decoder.errors import SaysoError
+from decoder.montage import some_of
+
+# The callback needs Python's lock, which a busy thread keeps for 5 ms at a time: "low" (9 ms) crackles.
+LATENCY_S = 0.03
+STALLED_S = 2.0
+
+
+def output_devices() -> list[str]:
+    """The names of the outputs; none when there is no sound system."""
+    try:
+        return list(_outputs())
+    except SaysoError:
+        return []
+
+
+def look_again() -> None:
+    """PortAudio lists devices only as it starts, so restart it. No speaker may be open in this process."""
+    sounddevice = _sounddevice()
+    if sounddevice._initialized:
+        sounddevice._terminate()
+    try:
+        sounddevice._initialize()
+    except sounddevice.PortAudioError as error:
+        raise SaysoError(f"The sound system did not start ({error.args[0]}).") from error
+
+
+class Speaker:
+    """One open device. `notify` is called on the audio thread, as for `Playlist.fill`, and must not block."""
+
+    def __init__(self, name: str | None, notify: Callable[[Callable[[], None] | None], None]) -> None:
+        """Open the device called `name`, and never another in its place; None is the system's default."""
+        sounddevice = _sounddevice()
+        device = _find(name)
+        self.name: str = _lasting_name(device)
+        self.underruns = 0
+        self._playlist = Playlist(device["default_samplerate"])
+        self._notify = notify
+        self._last_block_at = time.monotonic()
+        try:
+            self._stream = sounddevice.OutputStream(
+                device=device["index"],
+                samplerate=self._playlist.rate_hz,
+                channels=min(device["max_output_channels"], 2),
+                dtype="float32",
+                latency=LATENCY_S,
+                callback=self._fill,
+            )
+            self._stream.start()
+        except sounddevice.PortAudioError as error:
+            raise SaysoError(f"The audio output {self.name!r} did not open ({error.args[0]}).") from error
+
+    @property
+    def playing(self) -> bool:
+        return self._playlist.playing
+
+    @property
+    def working(self) -> bool:
+        """False once the device has stopped asking for sound, as an unplugged one does."""
+        return bool(self._stream.active) and time.monotonic() - self._last_block_at < STALLED_S
+
+    def play(self, samples: Floats, rate_hz: float, on_start: Callable[[], None] | None = None) -> None:
+        import soxr
+
+        self._playlist.add(soxr.resample(samples, rate_hz, self._playlist.rate_hz), on_start)
+
+    def stop(self) -> None:
+        self._playlist.stop()
+
+    def close(self) -> None:
+        self._stream.abort()
+        self._stream.close()
+
+    def _fill(self, block: Floats, _frames: int, _time: object, status: Any) -> None:
+        self._last_block_at = time.monotonic()
+        if status.output_underflow and self.playing:  # a gap in silence is not heard
+            self.underruns += 1
+        self._playlist.fill(block, self._notify)
+
+
+def _sounddevice() -> Any:
+    try:
+        import sounddevice
+    except OSError as error:
+        raise SaysoError("PortAudio is missing; on Debian or Ubuntu, install libportaudio2.") from error
+    except Exception as error:  # PortAudio starts on import, before its error class can be named
+        raise SaysoError(f"The sound system did not start ({error}).") from error
+    return sounddevice
+
+
+def _outputs() -> dict[str, Any]:
+    """By name. Windows lists each device under several interfaces; the first listing is used."""
+    outputs: dict[str, Any] = {}
+    for device in _sounddevice().query_devices():
+        if device["max_output_channels"]:
+            outputs.setdefault(_lasting_name(device), device)
+    return outputs
+
+
+def _find(name: str | None) -> Any:
+    outputs = _outputs()
+    if name in outputs:
+        return outputs[name]
+    if name is not None:
+        found = some_of(list(outputs)) or "none"
+        raise SaysoError(f"The audio output {name!r} is not connected (found: {found}).")
+    sounddevice = _sounddevice()
+    try:
+        return sounddevice.query_devices(kind="output")
+    except sounddevice.PortAudioError as error:
+        raise SaysoError("No audio output was found; connect a speaker or headphones.") from error
+
+
+def _lasting_name(device: Any) -> str:
+    """Without ALSA's card number, which changes when the device is plugged in again."""
+    return re.sub(r" \(hw:\d+,\d+\)$", "", device["name"])

@@ -1,0 +1,71 @@
+import ctypes
+
+import numpy as np
+import pytest
+
+from app.session.playlist import MAX_CLIPS, Playlist
+from app.session.speaker import Speaker
+
+
+def played(playlist, count, notices=None):
+    block = np.full((count, 2), np.nan, dtype=np.float32)
+    playlist.fill(block, ([] if notices is None else notices).append)
+    return block[:, 1]
+
+
+def test_clips_fade_in_and_out_whatever_the_block_size():
+    whole, pieces = Playlist(8000), Playlist(8000)
+    for playlist in (whole, pieces):
+        playlist.add(np.ones(300))
+        playlist.add(-np.ones(300))
+    sound = played(whole, 700)
+    np.testing.assert_array_equal(sound, np.concatenate([played(pieces, 7) for _ in range(100)]))
+    assert (sound[0], sound[150], sound[450], sound[650]) == (0, 1, -1, 0)
+    assert np.abs(np.diff(sound)).max() < 0.03
+
+
+def test_stopping_does_not_click():
+    playlist = Playlist(8000)
+    playlist.add(np.ones(8000))
+    playlist.add(np.ones(8000))
+    before = played(playlist, 100)
+    playlist.stop()
+    sound = np.concatenate([before, played(playlist, 100)])
+    assert not sound[140:].any()
+    assert np.abs(np.diff(sound)).max() < 0.03
+
+
+def test_the_delay_cannot_grow_without_end():
+    playlist, notices = Playlist(8000), []
+    playlist.add(np.ones(100), "sounding")
+    played(playlist, 10, notices)
+    for number in range(1, 11):
+        playlist.add(np.ones(100), number)
+    played(playlist, 2000, notices)
+    assert list(filter(None, notices)) == ["sounding", *range(12 - MAX_CLIPS, 11)]
+
+
+@pytest.fixture
+def speaker(virtual_speaker):
+    speaker = Speaker(None, lambda _: None)
+    yield speaker
+    speaker.close()
+
+
+def tone(seconds, rate_hz):
+    return 0.5 * np.sin(2 * np.pi * 440 * np.arange(seconds * rate_hz) / rate_hz)
+
+
+def test_sound_is_resampled_to_the_rate_of_the_device(speaker, virtual_speaker, wait_until):
+    speaker.play(tone(0.5, 22050), 22050)
+    wait_until(lambda: virtual_speaker.sounded_s() > 0.4)
+    heard = virtual_speaker.heard()
+    pitch_hz = np.abs(np.fft.rfft(heard)).argmax() * virtual_speaker.rate_hz / len(heard)
+    assert pitch_hz == pytest.approx(440, abs=10)
+
+
+def test_underruns_are_counted(speaker, virtual_speaker, wait_until):
+    speaker.play(tone(30, 8000), 8000)
+    wait_until(virtual_speaker.sounded_s)
+    ctypes.PyDLL(None).usleep(400_000)  # keeps Python's lock, which starves the callback
+    wait_until(lambda: speaker.underruns, timeout_s=10)

@@ -1,0 +1,124 @@
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+from app.session import speaker
+from app.session.speech import SoundStatus, Speech, VoiceSettings
+from decoder.errors import SaysoError
+
+LONG = "I would like to sit by the window this afternoon and look at the garden for as long as the sun is out"
+
+
+class Listener:
+    """A Speech with its latest status and the phrases that began to sound."""
+
+    def __init__(self, settings):
+        self.status = SoundStatus()
+        self.started = []
+        self.speech = Speech(settings, lambda status: setattr(self, "status", status))
+
+    def say(self, text):
+        self.speech.say(text, lambda: self.started.append(text))
+
+
+@pytest.fixture
+def listen():
+    listeners = []
+
+    def start(**settings):
+        listeners.append(Listener(VoiceSettings(**settings)))
+        return listeners[-1]
+
+    yield start
+    for listener in listeners:
+        listener.speech.close()
+    assert not {"voice", "speaker"} & {thread.name for thread in threading.enumerate()}
+
+
+def test_phrases_are_heard_in_order_at_the_chosen_volume(virtual_speaker, listen, wait_until):
+    listener = listen(volume=0.5)
+    listener.say("Thank you")  # before the voice has loaded
+    listener.speech.prepare("No")
+    listener.say("No")
+    wait_until(lambda: len(listener.started) == 2 and not listener.status.speaking)
+    virtual_speaker.listen_for(0.2)
+    assert listener.started == ["Thank you", "No"]
+    assert virtual_speaker.sounded_s() > 0.5
+    assert np.abs(virtual_speaker.heard()).max() == pytest.approx(0.45, abs=0.06)
+
+
+def test_stop_cuts_the_phrase_short_and_drops_the_rest(virtual_speaker, listen, wait_until):
+    listener = listen(rate=0.5)
+    listener.say(LONG)
+    listener.say("No")
+    wait_until(virtual_speaker.sounded_s)
+    listener.speech.stop()
+    wait_until(lambda: not listener.status.speaking)
+    assert listener.started == [LONG]
+    assert virtual_speaker.sounded_s() < 5  # the whole phrase takes 12 s
+
+
+def test_a_prepared_guess_is_not_heard(virtual_speaker, listen, wait_until):
+    listener = listen()
+    wait_until(lambda: listener.status.ready)
+    listener.speech.prepare("No")
+    virtual_speaker.listen_for(0.5)
+    assert virtual_speaker.sounded_s() == 0
+
+
+def test_a_lead_in_wakes_a_wireless_speaker(virtual_speaker, listen, wait_until):
+    listen(lead_in_s=0.3).say("No")
+    wait_until(lambda: np.abs(virtual_speaker.heard()).max() > 0.1)
+    heard = np.abs(virtual_speaker.heard())
+    assert (np.argmax(heard > 0.1) - np.argmax(heard > 0)) / virtual_speaker.rate_hz > 0.29
+
+
+def test_speech_never_moves_to_another_device(virtual_speaker, listen, wait_until):
+    listener = listen(device="USB headset")
+    wait_until(lambda: "'USB headset' is not connected" in listener.status.reason)
+    listener.say("No")
+    virtual_speaker.listen_for(0.3)
+    assert (listener.started, virtual_speaker.sounded_s()) == ([], 0)
+    listener.speech.configure(VoiceSettings(device=virtual_speaker.name))
+    wait_until(lambda: listener.status.ready)
+
+
+def test_a_replugged_device_is_found_again_by_name(virtual_speaker, listen, wait_until):
+    assert virtual_speaker.name in speaker.output_devices()
+    listener = listen(device=virtual_speaker.name)
+    wait_until(lambda: listener.status.ready)
+    virtual_speaker.unplug()
+    wait_until(lambda: virtual_speaker.name in listener.status.reason)
+    virtual_speaker.plug_in()
+    wait_until(lambda: listener.status.ready)
+    listener.say("No")
+    wait_until(virtual_speaker.sounded_s)
+
+
+def test_a_folder_without_a_voice_is_explained_until_another_is_chosen(
+    virtual_speaker, listen, wait_until, tmp_path, voice_model
+):
+    listener = listen(voice_folder=tmp_path)
+    wait_until(lambda: "Expected a Piper voice" in listener.status.reason)
+    listener.say("No")
+    listener.speech.configure(VoiceSettings(voice_folder=voice_model.parent))
+    wait_until(lambda: listener.status.ready)
+    assert listener.started == []
+
+
+def test_missing_portaudio_says_what_to_install(listen, wait_until, monkeypatch, tmp_path):
+    (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
+    listener = listen(voice_folder=tmp_path)
+    listener.say("No")
+    wait_until(lambda: "install libportaudio2" in listener.status.reason)
+    assert speaker.output_devices() == []
+
+
+@pytest.mark.parametrize("setting", [{"rate": 0}, {"rate": float("nan")}, {"volume": 2}, {"lead_in_s": -1}])
+def test_settings_out_of_range_are_refused(setting):
+    with pytest.raises(SaysoError, match="must be from"):
+        VoiceSettings(**setting)
