@@ -1,0 +1,94 @@
+"""The virtual environment: made once, and brought up to date when ``pyproject.toml`` changes."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PROJECT = ROOT / "pyproject.toml"
+VENV = ROOT / ".venv"
+SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+STAMP = VENV / "sayso-installed.txt"  # written last, so that an unfinished install is taken up again
+CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+LOCK_WAIT_S = 3600
+
+
+def ensure(*, testing: bool, gpu: bool) -> None:
+    """Install what is missing. The test tools and the GPU build stay once they have been asked for."""
+    fingerprint = hashlib.sha256(PROJECT.read_bytes() + os.fsencode(ROOT)).hexdigest()
+    wanted = {fingerprint, *(["dev"] if testing else []), *(["gpu"] if gpu else [])}
+    if wanted <= _installed():
+        return
+    print(f"Setting up Sayso in {VENV}. The first time takes a few minutes.", file=sys.stderr)
+    with _one_at_a_time():
+        if not wanted <= _installed():
+            wanted |= _installed() & {"dev", "gpu"}
+            _install(testing="dev" in wanted, gpu="gpu" in wanted)
+            STAMP.write_text("\n".join(sorted(wanted)))
+
+
+def _installed() -> set[str]:
+    return set(STAMP.read_text().split()) if STAMP.exists() and PYTHON.exists() else set()
+
+
+@contextlib.contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """SQLite has the standard library's only portable lock that a killed process gives up."""
+    (ROOT / "build").mkdir(exist_ok=True)
+    with contextlib.closing(sqlite3.connect(ROOT / "build" / "setup.lock", timeout=LOCK_WAIT_S)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def _install(*, testing: bool, gpu: bool) -> None:
+    STAMP.unlink(missing_ok=True)
+    _forget_half_installed()
+    if not (PYTHON.exists() and _succeeds(PYTHON, "-m", "pip", "--version", quiet=True)):
+        _require("make the environment", sys.executable, "-m", "venv", "--clear", VENV)
+    if sys.platform == "linux":  # elsewhere PyPI's torch is the CPU build
+        _choose_torch(gpu=gpu)
+    target = f"{ROOT}[dev]" if testing else str(ROOT)
+    _require("install the libraries", *_pip("install", "--editable", target))
+
+
+def _forget_half_installed() -> None:
+    """pip would take a package that it was killed while unpacking for a whole one."""
+    for record in VENV.glob("**/site-packages/*.dist-info"):
+        if not (record / "INSTALLER").exists():
+            shutil.rmtree(record)
+
+
+def _choose_torch(*, gpu: bool) -> None:
+    """On Linux, PyPI's torch is the GPU build, of several gigabytes."""
+    has_cpu_build = any(VENV.glob("lib/*/site-packages/torch-*+cpu.dist-info"))
+    if gpu:
+        if has_cpu_build:
+            _require("remove torch's CPU build", *_pip("uninstall", "--yes", "torch"))
+        return
+    requirements = tomllib.loads(PROJECT.read_text("utf-8"))["project"]["dependencies"]
+    torch = next(line for line in requirements if line.startswith("torch=="))
+    install = _pip("install", "--no-deps", f"{torch}+cpu")
+    if not _succeeds(*install, "--no-index", quiet=True):  # installed already, or a wheel that pip knows of
+        _require("download torch's CPU build", *install, "--index-url", CPU_INDEX)
+
+
+def _pip(*arguments: str) -> list[str | Path]:
+    return [PYTHON, "-m", "pip", "--disable-pip-version-check", *arguments]
+
+
+def _succeeds(*command: str | Path, quiet: bool = False) -> bool:
+    output = subprocess.DEVNULL if quiet else sys.stderr
+    return subprocess.call(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output) == 0
+
+
+def _require(purpose: str, *command: str | Path) -> None:
+    if not _succeeds(*command):
+        sys.exit(f"Set-up could not {purpose} (see above); run the same command again to carry on.")

@@ -1,0 +1,47 @@
+#!/usr/bin/env python3
+"""Set Sayso up in ``.venv`` if needed, then run it.
+
+    python3 packaging/run.py [ARG...]        runs ``sayso ARG...``
+    python3 packaging/run.py test [ARG...]   runs the tests
+
+Set-up talks on standard error only. SAYSO_GPU=1 installs torch's GPU build.
+"""
+
+import os
+import subprocess
+import sys
+
+
+def main(arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file is what an old Python meets first
+        sys.exit("Sayso needs Python 3.11 or later, but this is Python " + sys.version.split()[0] + ".")
+    import environment
+    import system_packages
+
+    testing = arguments[:1] == ["test"]
+    system_packages.ensure(testing=testing)
+    environment.ensure(testing=testing, gpu=os.environ.get("SAYSO_GPU") == "1")
+    os.environ["PATH"] = os.pathsep.join([str(environment.SCRIPTS), os.environ.get("PATH", os.defpath)])
+    sayso = str(environment.SCRIPTS / "sayso")
+    if testing:
+        subprocess.call([sayso, "fetch"], stdout=sys.stderr)  # if it fails, only the voice's tests do
+        os.chdir(environment.ROOT)
+        hand_over([str(environment.PYTHON), "-m", "pytest", *arguments[1:]])
+    else:
+        hand_over([sayso, *arguments])
+
+
+def hand_over(command):
+    """Become the command, so that signals and the exit status are its own. Windows can only wait for it."""
+    if os.name == "nt":
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except OSError as error:
+        sys.exit("Sayso could not be set up: " + str(error))
