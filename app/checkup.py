@@ -87,7 +87,7 @@ def _window() -> str:
 
 
 def _live_streams() -> str:
-    _probe("import pylsl", "install liblsl, or name its file in PYLSL_LIB")
+    _probe("from app.sources.lsl import load; load()", "recordings can still be replayed")
     return f"pylsl {version('pylsl')}"
 
 
@@ -118,5 +118,5 @@ def _probe(code: str, remedy: str) -> None:
     )
     if done.returncode:
         causes = [line for line in done.stderr.splitlines() if "Error" in line or line.startswith("qt.")]
-        cause = causes[0] if causes else f"It ended with status {done.returncode}"
+        cause = causes[-1] if causes else f"It ended with status {done.returncode}"
         raise SaysoError(f"{cause.rstrip('.')}; {remedy}.")

@@ -49,7 +49,6 @@ def _one_at_a_time() -> Iterator[None]:
 
 
 def _install(*, testing: bool, gpu: bool) -> None:
-    STAMP.unlink(missing_ok=True)
     _forget_half_installed()
     if not (PYTHON.exists() and _succeeds(PYTHON, "-m", "pip", "--version", quiet=True)):
         _require("make the environment", sys.executable, "-m", "venv", "--clear", VENV)
@@ -61,7 +60,10 @@ def _install(*, testing: bool, gpu: bool) -> None:
 
 def _forget_half_installed() -> None:
     """pip would take a package that it was killed while unpacking for a whole one."""
-    for record in VENV.glob("**/site-packages/*.dist-info"):
+    for record in [
+        *VENV.glob("lib/*/site-packages/*.dist-info"),
+        *VENV.glob("Lib/site-packages/*.dist-info"),
+    ]:
         if not (record / "INSTALLER").exists():
             shutil.rmtree(record)
 
@@ -71,6 +73,7 @@ def _choose_torch(*, gpu: bool) -> None:
     has_cpu_build = any(VENV.glob("lib/*/site-packages/torch-*+cpu.dist-info"))
     if gpu:
         if has_cpu_build:
+            STAMP.unlink(missing_ok=True)  # the one step that leaves Sayso unable to run
             _require("remove torch's CPU build", *_pip("uninstall", "--yes", "torch"))
         return
     requirements = tomllib.loads(PROJECT.read_text("utf-8"))["project"]["dependencies"]

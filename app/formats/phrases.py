@@ -7,6 +7,7 @@ from pathlib import Path
 from app.formats.table import SEPARATORS, find_table, split_lines
 from app.formats.text import read_lines
 from decoder.errors import SaysoError
+from decoder.language.text import words
 
 MAX_PHRASES = 20_000
 MAX_CHARACTERS = 500
@@ -15,11 +16,11 @@ LIST_MARK = re.compile(r"^(\d+[.)]|[-*•])\s+")
 
 
 def read_phrases(path: Path) -> list[str]:
-    """The phrases in order, as written. Blank lines, ``#`` comments and repeats are left out."""
+    """The phrases in order, as written. Of several with the same words, the first is kept."""
     lines = read_lines(path)
     is_table = path.suffix.lower() in {".csv", ".tsv"} or any("\t" in line.strip() for line in lines)
     entries = _from_table(path, lines) if is_table else _from_list(lines)
-    phrases: dict[str, str] = {}
+    phrases: dict[tuple[str, ...], str] = {}
     for number, entry in entries:
         phrase = LIST_MARK.sub("", " ".join(entry.split()))
         if phrase.startswith("#") or not any(map(str.isalnum, phrase)):
@@ -29,7 +30,7 @@ def read_phrases(path: Path) -> list[str]:
                 f"{path.name}, line {number}: {len(phrase)} characters is over the limit of "
                 f"{MAX_CHARACTERS} for a phrase; put each phrase on its own line."
             )
-        phrases.setdefault(phrase.casefold(), phrase)
+        phrases.setdefault(tuple(words(phrase)), phrase)
         if len(phrases) > MAX_PHRASES:
             raise SaysoError(f"{path.name} is over the limit of {MAX_PHRASES:,} phrases.")
     if not phrases:

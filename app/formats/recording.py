@@ -58,7 +58,7 @@ def open_recording(path: Path | str, *, with_trials: bool = True) -> Recording:
     if with_trials and (events := find_table_beside(path, "events")):
         trials = read_trials(events, file.sample_count / file.rate_hz)
         if not trials:
-            notes.append(f"{events.name} holds no attempted, inner or rest trials with a text column.")
+            notes.append(f"{events.name} holds no attempted, inner or rest trials.")
     return Recording(path, info, file.sample_count, trials, file.segments(), tuple(notes), file)
 
 

@@ -118,7 +118,7 @@ def split_lines(
     try:
         for cells in reader:
             cells = [" ".join(cell.split()) for cell in cells]
-            if any(cells) and not cells[0].startswith("# "):
+            if any(cells) and not cells[0].startswith(("# ", "```")):
                 yield number, cells
             number = skip + reader.line_num + 1
     except csv.Error as error:

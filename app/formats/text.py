@@ -1,12 +1,13 @@
 """Text files, in the encodings that editors and spreadsheets save."""
 
+import math
 import unicodedata
 from pathlib import Path
 
 from decoder.errors import SaysoError
 
 MAX_BYTES = 20_000_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 WORKBOOKS = {".xlsx", ".xls", ".ods", ".numbers"}
 
 
@@ -28,8 +29,10 @@ def read_lines(path: Path) -> list[str]:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise SaysoError(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB for a table or list.")
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf)
+    # Valid UTF-8 is never an accident, though the library may rank its misreading higher.
+    match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
-        raise SaysoError(f"{path.name} is not text; expected UTF-8, UTF-16 or Windows-1252.")
+        raise SaysoError(f"{path.name} holds bytes that are not text; save it as UTF-8.")
     text = str(match).translate(dict.fromkeys(map(ord, "\ufeff\u200b\x1a")))  # marks that no one sees
     return unicodedata.normalize("NFC", text).splitlines()
