@@ -9,6 +9,7 @@ from decoder.errors import SaysoError
 REPOSITORY = "rhasspy/piper-voices"
 MODEL = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
 FILES = (f"{MODEL}.json", MODEL)
+ANSWER_WITHIN_S = 60
 
 
 def find_voice(folder: Path | None = None) -> Path | None:
@@ -28,14 +29,16 @@ def downloaded_voice() -> Path | None:
 
 def download_voice(*, again: bool = False) -> Path:
     """Download the standard voice (64 MB) and return its model."""
-    from huggingface_hub import constants, hf_hub_download
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     constants.HF_HUB_DISABLE_TELEMETRY = True
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # a line for each retry
     try:
+        # With no network this fails at once, where a download would keep trying for half a minute.
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, MODEL), token=False, timeout=ANSWER_WITHIN_S)
         _, model = (hf_hub_download(REPOSITORY, name, force_download=again, token=False) for name in FILES)
     except Exception as error:  # the Hub's client passes on its HTTP library's errors
-        cause = getattr(error, "strerror", None) or "huggingface.co did not provide it"
+        cause = getattr(error, "strerror", None) or "no answer from huggingface.co, or a refusal"
         raise SaysoError(
             f"The voice could not be downloaded ({cause}); "
             "run 'sayso fetch' with a network, or choose a folder that holds a Piper voice."

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from app.formats.bci2000 import read_bci2000
 from app.formats.text import require_file
 from decoder.arrays import Floats
 from decoder.errors import SaysoError
@@ -21,14 +22,14 @@ READERS = {
     ".vhdr": "read_raw_brainvision",
     ".fif": "read_raw_fif",
     ".set": "read_raw_eeglab",
-    ".dat": "read_raw_bci2k",
     ".eeg": "read_raw_nihon",
     ".lay": "read_raw_persyst",
     **{f".ns{group}": "read_raw_nsx" for group in range(1, 7)},
 }
-NOT_LAZY = {"read_raw_bci2k"}
+BCI2000 = ".dat"
 BRAINVISION_PARTS = {".eeg", ".dat", ".vmrk"}
 BREAK_MARKS = ("New Segment", "EDGE boundary")
+GAP_MARK = "BAD_ACQ_SKIP"  # a pause in recording, which MNE fills in
 BLOCK_VALUES = 500_000  # MNE reads in float64, channels first: small blocks turn round inside the cache
 
 
@@ -61,9 +62,10 @@ class SignalFile:
         """The unbroken stretches of signal."""
         marks = self._raw.annotations
         breaks = {
-            round((onset_s - self._raw.first_time) * self.rate_hz)
-            for onset_s, label in zip(marks.onset, marks.description, strict=True)
-            if label.startswith(BREAK_MARKS)
+            round((edge_s - self._raw.first_time) * self.rate_hz)
+            for onset_s, length_s, label in zip(marks.onset, marks.duration, marks.description, strict=True)
+            if label.startswith((*BREAK_MARKS, GAP_MARK))
+            for edge_s in (onset_s, onset_s + length_s * (label == GAP_MARK))
         }
         edges = [0, *sorted(edge for edge in breaks if 0 < edge < self.sample_count), self.sample_count]
         return tuple(itertools.starmap(range, itertools.pairwise(edges)))
@@ -89,7 +91,8 @@ class SignalFile:
 def _open(path: Path) -> tuple[Any, bool]:
     """MNE's reader, and whether the file holds less than its header promises."""
     require_file(path)
-    if path.suffix.lower() not in READERS:
+    extension = path.suffix.lower()
+    if extension not in (*READERS, BCI2000):
         raise SaysoError(
             f"{path.name} is not a recording that Sayso reads; expected EDF, BDF, GDF, BrainVision (.vhdr), "
             "FIF, EEGLAB, Blackrock, BCI2000, Nihon Kohden or Persyst."
@@ -102,8 +105,10 @@ def _open(path: Path) -> tuple[Any, bool]:
         # MNE logs to standard output, which belongs to the command's result.
         with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
-            reader = READERS[path.suffix.lower()]
-            raw = getattr(mne.io, reader)(path, preload=reader in NOT_LAZY, verbose="warning")
+            if extension == BCI2000:
+                raw = read_bci2000(path)
+            else:
+                raw = getattr(mne.io, READERS[extension])(path, verbose="warning")
     except FileNotFoundError as error:
         missing = Path(error.filename).name if error.filename else _reason(error)
         raise SaysoError(f"{path.name} needs a file that is missing: {missing}.") from error

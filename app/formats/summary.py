@@ -73,7 +73,7 @@ def _events(path: Path) -> Summary:
         {"onset": trial.onset_s, "duration": trial.duration_s, "trial_type": trial.type, "text": trial.text}
         for trial in found
     ]
-    notes = [] if found else ["Expected rows of attempted, inner or rest trials, with a text column."]
+    notes = [] if found else ["Expected rows of attempted, inner or rest trials."]
     return {"kind": "trials", **_trial_counts(found), "rows": rows, "notes": notes}
 
 

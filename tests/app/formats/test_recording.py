@@ -1,5 +1,6 @@
 import pickle
 
+import mne
 import numpy as np
 import pytest
 
@@ -116,3 +117,25 @@ def test_a_header_without_its_samples_names_them(brainvision):
     header.with_suffix(".eeg").unlink()
     with pytest.raises(SaysoError, match=r"missing: .*ieeg\.eeg"):
         open_recording(header)
+
+
+def test_a_pause_that_mne_fills_in_is_a_segment_of_its_own(tmp_path):
+    raw = mne.io.RawArray(np.ones((1, 1000)), mne.create_info(1, 500, "ecog"), first_samp=50, verbose="error")
+    raw.set_annotations(mne.Annotations(0.5, 0.2, "BAD_ACQ_SKIP"))
+    raw.save(tmp_path / "paused_ieeg.fif", buffer_size_sec=0.1, verbose="error")
+    segments = open_recording(tmp_path / "paused_ieeg.fif").segments
+    assert segments == (range(250), range(250, 350), range(350, 1000))
+
+
+def test_bci2000_gains_offsets_and_names_are_applied(tmp_path, counts):
+    header = (
+        "HeaderLen= 400 SourceCh= 3 StatevectorLen= 2\r\n[ State Vector Definition ]\r\nRunning 1 0 0 0\r\n"
+        "[ Parameter Definition ]\r\nSource int SamplingRate= 500\r\n"
+        "Source floatlist SourceChGain= 3 0.5 2muV 1mV 1 % %\r\nSource list SourceChOffset= 3 0 10 0\r\n"
+        "Source list ChannelNames= 3 G%201 G2 ECG // names\r\n"
+    )
+    path = tmp_path / "run.dat"
+    path.write_bytes(header.ljust(398).encode() + b"\r\n" + np.pad(counts, ((0, 0), (0, 1))).tobytes())
+    recording = open_recording(path)
+    assert recording.info.names == ["G 1", "G2", "ECG"]
+    np.testing.assert_allclose(recording.read(0, 2000), (counts - [0, 10, 0]) * [0.5, 2, 1000], rtol=1e-6)
