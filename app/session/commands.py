@@ -21,6 +21,8 @@ class Record:
 
 @dataclass(frozen=True)
 class RecordingFailed:
+    """The signal or the log is no longer being saved."""
+
     message: str
 
 
@@ -39,11 +41,10 @@ class Ready:
 
 @dataclass(frozen=True)
 class Begin:
-    """Engine: decode and log from `first_sample` on."""
+    """Engine: decode and log from the next sample on."""
 
     session_id: int
     recording: Path
-    first_sample: int
 
 
 @dataclass(frozen=True)

@@ -11,16 +11,23 @@ import signal
 import threading
 import traceback
 from collections.abc import Callable
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
-from app.session.messages import Problem
 from decoder.errors import SaysoError
 
 SPAWN = multiprocessing.get_context("spawn")
 FLUSH_S = 2.0
 
 logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Failed:
+    """A child's last message."""
+
+    message: str
 
 
 class Link:
@@ -45,6 +52,14 @@ class Link:
             self.open = False
         return messages
 
+    def wait(self) -> Any:
+        """The next message, or None if the other end has gone."""
+        try:
+            return self._connection.recv()
+        except (EOFError, OSError):
+            self.open = False
+            return None
+
     def close(self) -> None:
         self._outbox.put(None)
         self._sender.join(FLUSH_S)
@@ -58,13 +73,13 @@ class Link:
 
 
 class Child:
-    """Runs ``work(link, *arguments)`` in a new process. An error there arrives as a `Problem`."""
+    """Runs ``work(link, *arguments)`` in a new process. An error there arrives as `Failed`."""
 
-    def __init__(self, name: str, work: Callable[..., None], *arguments: object, vital: bool = False) -> None:
+    def __init__(self, name: str, work: Callable[..., None], *arguments: object) -> None:
         ours, theirs = SPAWN.Pipe()
         self.name = name
         self.process = SPAWN.Process(
-            target=_run, args=(name, work, theirs, arguments, vital), name=f"sayso {name}", daemon=True
+            target=_run, args=(name, work, theirs, arguments), name=f"sayso {name}", daemon=True
         )
         self.process.start()
         theirs.close()
@@ -100,15 +115,15 @@ def explain(error: Exception, what: str) -> str:
     return f"The {what} failed: {cause}."
 
 
-def _run(
-    name: str, work: Callable[..., None], connection: Connection, arguments: tuple[object, ...], vital: bool
-) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the parent stops us in order
+def _run(name: str, work: Callable[..., None], connection: Connection, arguments: tuple[object, ...]) -> None:
+    signal.signal(
+        signal.SIGINT, signal.SIG_IGN
+    )  # Ctrl-C reaches the whole group; the parent stops us in order
     os.umask(0o077)
     link = Link(connection)
     try:
         work(link, *arguments)
     except Exception as error:
-        link.send(Problem(explain(error, name), fatal=vital))
+        link.send(Failed(explain(error, name)))
     finally:
         link.close()

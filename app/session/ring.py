@@ -17,7 +17,10 @@ BREAKS_KEPT = 1024
 HEADER = np.dtype(
     [
         ("written", "i8"),
-        ("writing", "i8"),  # runs ahead of `written` during a write, so a reader can tell what was overwritten
+        (
+            "writing",
+            "i8",
+        ),  # runs ahead of `written` during a write, so a reader can tell what was overwritten
         ("write_count", "i8"),
         ("break_count", "i8"),
         ("lost", "i8"),

@@ -5,14 +5,15 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 from app.session import commands, messages
 from app.session.acquisition import acquire
 from app.session.blocks import Block, BlockKind
-from app.session.decoding import MarkBad
-from app.session.engine import run_engine
-from app.session.link import SPAWN, Child, explain
+from app.session.changes import MarkBad
+from app.session.engine_process import run_engine
+from app.session.link import SPAWN, Child, Failed, explain
 from app.session.messages import Problem, Setup, State, Status, Update
 from app.session.ring import Ring
 from app.session.speech import SoundStatus, VoiceSettings
@@ -42,7 +43,7 @@ class Session:
         self.setup = setup
         self.simulated = isinstance(setup.source, Simulated)
         check_participant(setup.participant)
-        if self.simulated != (setup.participant.casefold() == DEMO_PARTICIPANT):
+        if self.simulated != (setup.participant == DEMO_PARTICIPANT):
             raise SaysoError(
                 f"The simulator and the participant {DEMO_PARTICIPANT!r} go only with each other; "
                 "choose another participant or source."
@@ -59,14 +60,14 @@ class Session:
         self._decoder_changes = 1  # not yet answered, counting the setup's own
         self._stepped: messages.Stepped | None = None
         self._sound: SoundStatus | None = None
-        self._recording_failed = False
+        self._reading = self._recording_failed = False
         self._held: list[object] | None = []  # commands, until the engine has begun
         self._updates: list[Update] = []
         self._stop_by_s = 0.0
 
         cues_out, cues_in = SPAWN.Pipe()
         with cues_out, cues_in:
-            self._acquisition = Child("acquisition", acquire, setup.source, cues_out, vital=True)
+            self._acquisition = Child("acquisition", acquire, setup.source, cues_out)
             self._engine = Child("decoder", run_engine, setup, cues_in)
         self._trainer: Child | None = None
         self._children = [self._acquisition, self._engine]
@@ -99,16 +100,22 @@ class Session:
             calibration=self._calibration,
         )
 
+    @property
+    def process_ids(self) -> list[int]:
+        return [child.process.pid for child in self._children if child.process.pid]
+
     def poll(self) -> list[Update]:
         """What has happened since the last call. Call it many times a second."""
         for child in list(self._children):
             for message in child.link.receive():
+                if child not in self._children:
+                    break
                 try:
-                    self._handle(message)
-                except Exception as error:
-                    self._handle(Problem(explain(error, "session"), fatal=True))
+                    self._handle(child, message)
+                except (SaysoError, OSError) as error:
+                    self._fail(explain(error, "session"))
             overdue = self.state is State.STOPPING and time.monotonic() > self._stop_by_s
-            if child in self._children and (overdue or not child.process.is_alive() and not child.link.open):
+            if child in self._children and (overdue or not child.link.open):
                 self._child_ended(child)
         if self.state is State.STOPPING and not self._children:
             self._end()
@@ -164,8 +171,7 @@ class Session:
 
     def cancel_calibration(self) -> None:
         if self._trainer:
-            self._close_child(self._trainer)
-            self._trainer = None
+            self._close_trainer()
             self._updates.append(messages.CalibrationEnded(None))
 
     def set_voice(self, settings: VoiceSettings) -> None:
@@ -183,8 +189,10 @@ class Session:
         if self.state in (State.STOPPING, State.ENDED):
             return
         self.cancel_calibration()
-        if self._entry is None:
+        if not self._reading:
             self._close_child(self._acquisition)
+            if self.ring:
+                self.ring.end()
         if self._held is not None:
             self._close_child(self._engine)
         for child in self._children:
@@ -200,14 +208,14 @@ class Session:
             updates += self.poll()
         return updates
 
-    def _handle(self, message: Any) -> None:
+    def _handle(self, child: Child, message: Any) -> None:
         match message:
-            case messages.Connected() if self.state is State.CONNECTING:
-                self._connected(message)
-                return
             case commands.Ready():
-                self._engine_ready()
-                return
+                return self._engine_ready()
+            case Failed():
+                return self._child_ended(child, message.message)
+            case messages.Connected():
+                self._connected(message)
             case commands.RecordingFailed():
                 self._recording_failed, message = True, Problem(message.message)
             case messages.Stepped():
@@ -221,60 +229,75 @@ class Session:
             case messages.DecoderChanged():
                 self._calibration = message.calibration
                 self._decoder_changes -= 1
+                self._record()
             case messages.CalibrationEnded(calibration=Calibration(folder=folder)):
-                self._trainer = None
+                self._close_trainer()
                 self.load_model(folder)
-            case Problem(fatal=True):
-                self.stop()
         self._updates.append(message)
+        if isinstance(message, messages.Connected) and self.simulated:
+            self._open_entry()  # nothing can be missed, so show traces while the decoder loads
+            self._record()
+        return None
 
     def _connected(self, signal: messages.Connected) -> None:
         self.signal, self.state = signal, State.STARTING
         self.ring = Ring(len(signal.info.channels), signal.info.rate_hz)
-        self._updates.append(signal)
         self._engine.link.send(commands.Attach(signal, self.ring))
-        if self.simulated:  # nothing can be missed, so show traces while the decoder loads
-            self._acquisition.link.send(commands.Record(self._open_entry().recording, self.ring))
 
     def _engine_ready(self) -> None:
-        if self.state is State.STOPPING or not (self.signal and self.ring) or self._held is None:
-            return
+        assert self.signal is not None and self._held is not None
         entry = self._entry or self._open_entry()
-        self._engine.link.send(commands.Begin(entry.id, entry.recording, self.ring.written))
+        self._engine.link.send(commands.Begin(entry.id, entry.recording))
         held, self._held = self._held, None
-        if self.signal.has_cues:
-            asked = self._waiting_block or any(isinstance(command, commands.StartBlock) for command in held)
-            held += [] if asked else [commands.StartBlock(Block(BlockKind.FOLLOW, speak=True))]
+        asked = self._waiting_block or any(isinstance(command, commands.StartBlock) for command in held)
+        if self.signal.has_cues and not asked:
+            held.append(commands.StartBlock(Block(BlockKind.FOLLOW, speak=True)))
         for command in held:
             self._command(command)
-        if not self.simulated:
-            self._acquisition.link.send(commands.Record(entry.recording, self.ring))
 
     def _open_entry(self) -> SessionEntry:
         from app.store.entry import SessionEntry
 
         assert self.signal
-        self._entry = SessionEntry(
-            self.setup.participant, str(self.setup.source), self.simulated, self.signal
-        )
+        participant, source = self.setup.participant, str(self.setup.source)
+        self._entry = SessionEntry(participant, source, self.signal.montage, simulated=self.simulated)
         self.state = State.RUNNING
         self._updates += map(Problem, self._entry.recovered)
         self._updates.append(messages.Started(self._entry.id, self._entry.recording))
         return self._entry
 
-    def _child_ended(self, child: Child) -> None:
+    def _record(self) -> None:
+        if self._entry and self.ring and self.state is State.RUNNING and not self._reading:
+            self._reading = True
+            self._acquisition.link.send(commands.Record(self._entry.recording, self.ring))
+
+    def _child_ended(self, child: Child, failure: str | None = None) -> None:
+        """The recording outlives the engine and the trainer; nothing outlives the acquisition."""
         self._close_child(child)
+        signal_ended = self.ring is not None and self.ring.ended
+        expected = self.state is State.STOPPING or (child is self._acquisition and signal_ended)
         if child is self._acquisition and self.ring:
             self.ring.end()
         if child is self._engine:
             self._block = self._calibration = self._sound = None
+        if failure or not expected:
+            message = failure or f"The {child.name} process has stopped unexpectedly."
+            if child is self._acquisition or (child is self._engine and not self._reading):
+                self._fail(message)
+            else:
+                self._updates.append(Problem(message))
         if child is self._trainer:
             self.cancel_calibration()
-        crashed = child.process.exitcode != 0
-        if self.state is not State.STOPPING and (crashed or child is self._engine):
-            fatal = child is self._acquisition or (child is self._engine and self._held is not None)
-            advice = "" if fatal else "; the recording goes on"
-            self._handle(Problem(f"The {child.name} process has stopped{advice}.", fatal))
+
+    def _fail(self, message: str) -> None:
+        self._updates.append(Problem(message, fatal=True))
+        self.stop()
+
+    def _close_trainer(self) -> None:
+        if self._trainer:
+            self._close_child(self._trainer)
+            self._trainer = None
+            self._scratch.cleanup()
 
     def _close_child(self, child: Child) -> None:
         child.close()
@@ -303,8 +326,7 @@ class Session:
         self._command(change)
 
     def _model_expected(self) -> bool:
-        from_setup = self.setup.model is not None and self._held is not None
-        return from_setup or self._trainer is not None or self._decoder_changes > 0
+        return self._trainer is not None or self._decoder_changes > 0
 
     def _start_waiting_block(self) -> None:
         block = self._waiting_block
@@ -323,5 +345,8 @@ class Session:
             raise SaysoError("A calibration is already being made; wait for it or cancel it.")
         if self.state in (State.STOPPING, State.ENDED):
             raise SaysoError("This session has ended; start another to calibrate.")
-        self._trainer = Child("calibration", train, self.setup.participant, material)
+        self._scratch = TemporaryDirectory(prefix="sayso-")
+        self._trainer = Child(
+            "calibration", train, self.setup.participant, material, Path(self._scratch.name)
+        )
         self._children.append(self._trainer)

@@ -51,10 +51,11 @@ class Replay:
 
 @dataclass(frozen=True)
 class Simulated:
-    """The simulated participant, with a grid of 16 to 253 channels."""
+    """The simulated participant, with a grid of 16 to 253 channels. `seed` fixes its noise and its choices."""
 
     channels: int = 128
     speed: float = 1.0
+    seed: int | None = None
 
     def __str__(self) -> str:
         return "Simulated participant"

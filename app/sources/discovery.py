@@ -27,7 +27,9 @@ class FoundStream:
     rate_hz: float
 
     def __str__(self) -> str:
-        return f"{self.source.name} on {self.host} ({self.type}, {self.channels} channels, {self.rate_hz:g} Hz)"
+        return (
+            f"{self.source.name} on {self.host} ({self.type}, {self.channels} channels, {self.rate_hz:g} Hz)"
+        )
 
 
 def search_streams(network: Network, wait_s: float = 1.0) -> Future[list[FoundStream]]:

@@ -1,0 +1,88 @@
+"""The acquisition process: from the source to the recorder, and only then to the ring."""
+
+from __future__ import annotations
+
+from multiprocessing.connection import Connection
+
+import numpy as np
+
+from app.session.commands import Record, RecordingFailed, Stop
+from app.session.link import Link, exit_with_parent
+from app.session.messages import Connected
+from app.signals import Trial
+from app.sources.descriptions import Replay, Simulated, SourceDescription, Stream
+from app.sources.source import Break, Chunk, End, Reading, Source
+from app.store.recorder import Recorder
+
+
+def acquire(session: Link, description: SourceDescription, engine_end: Connection) -> None:
+    stay = exit_with_parent()
+    engine = Link(engine_end)
+    source = open_source(description)
+    session.send(Connected(source.info, source.info.montage(), source.has_cues, source.warnings))
+    if not isinstance(order := session.wait(), Record):
+        return
+    stay()
+    try:
+        acquisition = Acquisition(source, order, session, engine, isinstance(description, Simulated))
+        with acquisition.recorder:
+            acquisition.run()
+    finally:
+        order.ring.end()
+        engine.close()
+
+
+def open_source(description: SourceDescription) -> Source:
+    match description:
+        case Stream():
+            from app.sources.inlet import InletSource
+
+            return InletSource(description)
+        case Replay():
+            from app.sources.replay import ReplaySource
+
+            return ReplaySource(description)
+        case Simulated():
+            from app.sources.simulator import SimulatedSource
+
+            return SimulatedSource(description)
+
+
+class Acquisition:
+    def __init__(self, source: Source, order: Record, session: Link, engine: Link, simulated: bool) -> None:
+        self.recorder = Recorder(order.recording, source.info, source.dtype, simulated=simulated)
+        self._source, self._ring, self._session, self._engine = source, order.ring, session, engine
+        self._gains = np.array([channel.gain for channel in source.info.channels])
+        self._recording = True
+
+    def run(self) -> None:
+        """Until the source ends, or the session stops or dies."""
+        while not self._ring.ended and Stop() not in self._session.receive() and self._session.open:
+            for request in self._engine.receive():
+                self._source.ask(request)
+            for reading in self._source.read():
+                self._take(reading)
+        for reading in self._source.drain():
+            self._take(reading)
+
+    def _take(self, reading: Reading) -> None:
+        match reading:
+            case Chunk():
+                self._record(reading)
+                self._ring.write((reading.samples * self._gains).astype(np.float32), reading.age_s)
+            case Break():
+                self.recorder.start_segment()
+                self._ring.write_break(reading.lost_samples)
+            case Trial():
+                self._engine.send(reading)
+            case End():
+                self._ring.end()
+
+    def _record(self, chunk: Chunk) -> None:
+        """A full disk stops the recording, but not the participant's voice."""
+        try:
+            if self._recording:
+                self.recorder.write(chunk.samples, chunk.stamp_s)
+        except OSError as error:
+            self._recording = False
+            self._session.send(RecordingFailed(f"The recording has stopped: {error.strerror}."))

@@ -1,0 +1,209 @@
+"""The engine: from the ring through the decoder to the voice and the log."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import asdict
+
+from app.session import commands
+from app.session.blocks import BlockKind
+from app.session.changes import Change, MarkBad, Restart
+from app.session.decoding import Decoding
+from app.session.link import Link, explain
+from app.session.loader import Loader, Prepared
+from app.session.messages import STALE_S, Problem, Stepped
+from app.session.runner import BlockRunner, Stage
+from app.session.speech import Speech, VoiceSettings
+from app.signals import Trial
+from app.store.journal import Journal
+from decoder.errors import SaysoError
+from decoder.events import Event, Guess, QualityChanged, Utterance
+from decoder.pipeline import STEP_S
+
+IDLE_S = 0.004
+DRAIN_S = 5.0  # how long the last samples are waited for, once told to stop
+
+
+class Engine:
+    def __init__(
+        self,
+        attach: commands.Attach,
+        begin: commands.Begin,
+        loader: Loader,
+        speech: Speech | None,
+        session: Link,
+        source: Link,
+    ) -> None:
+        self._ring, self._info, self._montage = attach.ring, attach.signal.info, attach.signal.montage
+        self._loader, self._speech, self._session, self._source = loader, speech, session, source
+        self._columns = self._info.columns(self._montage.channels)
+        self._step_samples = STEP_S * self._montage.rate_hz
+        self.journal = Journal(begin.session_id, begin.recording, self._log_failed)
+        self._decoding = Decoding(self._montage, loader.models.__getitem__)
+        self._stage = Stage(
+            self._montage.rate_hz,
+            self._decoding,
+            self._apply,
+            self.journal,
+            speech,
+            session.send,
+            source.send,
+        )
+        self._runner: BlockRunner | None = None
+        self._source_cues: list[Trial] = []
+        self._segment_start = self._steps = self._missed_steps = self._skipped_samples = 0
+        self._signal_over = self._log_has_failed = False
+        self._stop_by_s: float | None = None
+
+    def run(self) -> None:
+        first = self._loader.first()
+        self._restart(self._ring.written)
+        self._mark_bad(MarkBad(tuple(channel.name for channel in self._info.channels if channel.bad)))
+        self._swap(first)
+        while self._stop_by_s is None or not (self._signal_over or time.monotonic() > self._stop_by_s):
+            behind = self._decoding.sample < self._ring.written
+            for command in self._session.receive(0 if behind else IDLE_S):
+                self._obey(command)
+            if not self._session.open:
+                self._obey(commands.Stop())
+            if not self._decoding.pipeline.speaking or not self._decoding.has_model:
+                self._swap(self._loader.ready())
+            self._take_source_cues()
+            self._decode()
+            self._run_block()
+        self._end_signal()
+
+    def _obey(self, command: object) -> None:
+        match command:
+            case commands.Stop():
+                self._stop_by_s = self._stop_by_s or time.monotonic() + DRAIN_S
+            case commands.ChangeDecoder():
+                self._loader.request(command)
+            case commands.StartBlock() if self._signal_over:
+                self._session.send(Problem("The signal has ended; start a new session to run a block."))
+            case commands.StartBlock():
+                self._end_block()
+                self._runner = BlockRunner(command.block, self._stage)
+            case commands.StopBlock():
+                self._end_block()
+            case commands.SetSpeak() if self._runner:
+                self._runner.speak = command.on
+            case MarkBad():
+                self._mark_bad(command)
+            case VoiceSettings() if self._speech:
+                self._speech.configure(command)
+            case commands.Say() if self._speech:
+                self._speech.say(command.text)
+            case commands.StopSpeaking() if self._speech:
+                self._speech.stop()
+
+    def _decode(self) -> None:
+        """At most one step, so that commands are heard while a backlog is worked off."""
+        ring, start = self._ring, self._decoding.sample
+        ended, written = ring.ended, ring.written
+        stop = min(written, start + int(self._step_samples))
+        breaks = ring.breaks(max(start, self._segment_start + 1), stop + 1)
+        if breaks and breaks[0] == start:
+            self._restart(start)
+        elif start < written:
+            samples = ring.read(start, breaks[0] if breaks else stop)
+            if start < ring.oldest:
+                self._skipped_samples += written - start
+                self._restart(written)
+            else:
+                self._report(self._decoding.push(samples[:, self._columns]))
+                self._count_step(start)
+        elif ended:
+            self._end_signal()
+
+    def _count_step(self, before: int) -> None:
+        sample = self._decoding.sample
+        earlier, now = ((at - self._segment_start) // self._step_samples for at in (before, sample))
+        if now > earlier:
+            self._steps += 1
+            last_needed = self._segment_start + round(now * self._step_samples) - 1
+            self._missed_steps += self._ring.waited_s(min(last_needed, sample - 1)) > STEP_S
+            high_gamma = self._decoding.pipeline.high_gamma.copy()
+            self._session.send(
+                Stepped(sample, high_gamma, self._steps, self._missed_steps, self._skipped_samples)
+            )
+
+    def _report(self, events: list[Event], until: int | None = None) -> None:
+        """The last of the gate: what comes from old signal is logged, but is never voiced."""
+        for event in events:
+            stale = self._is_stale(self._decoding.sample if until is None else until)
+            match event:
+                case QualityChanged():
+                    self._session.send(event)
+                case Guess() if not stale:
+                    self._session.send(event)
+                    if self._speech and self._runner and self._runner.speak and event.text:
+                        self._speech.prepare(event.text)
+                case Utterance() if self._runner:
+                    self._runner.heard(event, stale=stale)
+
+    def _is_stale(self, sample: int) -> bool:
+        return sample > 0 and self._ring.age_s(sample - 1) > STALE_S
+
+    def _take_source_cues(self) -> None:
+        now_s = self._decoding.sample / self._montage.rate_hz
+        cues = [cue for cue in self._source_cues if cue.onset_s >= now_s] + self._source.receive()
+        if self._runner and self._runner.block.kind is BlockKind.FOLLOW:
+            while cues:
+                self._runner.follow(cues.pop(0))
+        self._source_cues = cues
+
+    def _run_block(self) -> None:
+        if self._runner is None:
+            return
+        if self._is_stale(self._decoding.sample):
+            self._runner.signal_stalled()
+        if not self._is_stale(self._decoding.sample) or self._runner.block.kind is BlockKind.FOLLOW:
+            self._runner.advance()
+        if self._runner.finished:
+            self._end_block()
+
+    def _end_block(self) -> None:
+        if self._runner:
+            self._runner.end()
+            self._runner = None
+
+    def _end_signal(self) -> None:
+        if not self._signal_over:
+            self._signal_over = True
+            self._restart(self._decoding.sample)
+            self._end_block()
+
+    def _restart(self, resume: int) -> None:
+        stopped_at, self._segment_start = self._decoding.sample, resume
+        self._apply(Restart(resume))
+        if self._runner:
+            self._runner.signal_broke(stopped_at)
+
+    def _mark_bad(self, marks: MarkBad) -> None:
+        self._apply(MarkBad(tuple(name for name in marks.names if name in self._montage.channels)))
+        self.journal.bad_channels(self._info, marks.names)
+
+    def _swap(self, prepared: Prepared | None) -> None:
+        if prepared is None:
+            return
+        if prepared.refusal:
+            self._session.send(Problem(prepared.refusal))
+        else:
+            self._apply(prepared.change)
+        self._session.send(prepared.decoder)
+
+    def _apply(self, change: Change) -> None:
+        sample = self._decoding.sample
+        try:
+            events = self._decoding.apply(change)
+        except SaysoError as error:
+            self._session.send(Problem(str(error)))
+        else:
+            self.journal.change(sample, type(change).__name__, asdict(change))
+            self._report(events, until=sample)
+
+    def _log_failed(self, error: Exception) -> None:
+        if not self._log_has_failed:
+            self._log_has_failed = True
+            self._session.send(commands.RecordingFailed(explain(error, "log")))

@@ -1,0 +1,43 @@
+"""Starts the engine process. The decoder is imported only there, which keeps the window light."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import ExitStack
+from multiprocessing.connection import Connection
+
+from app.session.commands import Ready
+from app.session.link import Link, exit_with_parent
+from app.session.messages import Setup
+from app.session.speech import Speech
+
+SWITCH_S = 0.001  # how long the loader, the log or the voice may keep the interpreter from the decoder
+
+
+def run_engine(session: Link, setup: Setup, source_end: Connection) -> None:
+    """The session sends `Attach`, and after `Ready`, `Begin`; the rest is for the `Engine`."""
+    stay = exit_with_parent()
+    from threadpoolctl import threadpool_limits
+
+    from app.session.engine import Engine
+    from app.session.loader import Loader
+    from decoder.pipeline import warm_up
+
+    warm_up()
+    threadpool_limits(1)
+    sys.setswitchinterval(SWITCH_S)
+    with ExitStack() as cleanup, ExitStack() as voice:  # the voice writes to the log, so it closes first
+        speech = Speech(setup.voice, session.send) if setup.voice else None
+        if speech:
+            voice.callback(speech.close)
+        if not (attach := session.wait()):
+            return
+        loader = Loader(setup, attach.signal.montage)
+        cleanup.callback(loader.close)
+        session.send(Ready())
+        if not (begin := session.wait()):
+            return
+        stay()
+        engine = Engine(attach, begin, loader, speech, session, Link(source_end))
+        cleanup.callback(engine.journal.close)
+        engine.run()

@@ -1,0 +1,100 @@
+"""Gets models and phrase lists ready on another thread, so that the engine can swap them in at once."""
+
+from __future__ import annotations
+
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from app.session.changes import UseModel
+from app.session.commands import ChangeDecoder
+from app.session.link import explain
+from app.session.messages import DecoderChanged, Setup
+from app.store.calibrations import keep_calibration
+from decoder.errors import SaysoError
+from decoder.models.saving import load_model
+from decoder.montage import Montage
+from decoder.pipeline import STEP_S, Pipeline
+
+if TYPE_CHECKING:
+    from decoder.models.model import Model
+
+
+def check_owner(model: Model, participant: str) -> None:
+    if model.card.participant not in (None, participant):
+        raise SaysoError(
+            f"This calibration was made for participant {model.card.participant}, not {participant}; "
+            "choose one of their own or calibrate."
+        )
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """What is to decode next. After a `refusal`, that is what was decoding already."""
+
+    decoder: DecoderChanged
+    refusal: str | None = None
+
+    @property
+    def change(self) -> UseModel:
+        calibration, settings = self.decoder.calibration, self.decoder.settings
+        identity = calibration.id if calibration else None
+        return UseModel(identity, self.decoder.phrases, settings.threshold, settings.pause_s)
+
+
+class Loader:
+    """Making one checks that the setup's model and phrases suit `montage`, and stores nothing."""
+
+    def __init__(self, setup: Setup, montage: Montage) -> None:
+        self.models: dict[int, Model] = {}
+        self._participant, self._montage = setup.participant, montage
+        self._latest = DecoderChanged(None, setup.phrases, setup.settings)
+        self._model = load_model(setup.model) if setup.model else None
+        self._try(self._model, self._latest)
+        self._worker = ThreadPoolExecutor(1, "loader")
+        self._pending: deque[Future[Prepared]] = deque()
+
+    def first(self) -> Prepared:
+        """The setup's own decoder, now kept in the store."""
+        return self._adopt(self._model, self._latest)
+
+    def request(self, change: ChangeDecoder) -> None:
+        self._pending.append(self._worker.submit(self._prepare, change))
+
+    def ready(self) -> Prepared | None:
+        return self._pending.popleft().result() if self._pending and self._pending[0].done() else None
+
+    def close(self) -> None:
+        self._worker.shutdown(cancel_futures=True)
+
+    def _prepare(self, change: ChangeDecoder) -> Prepared:
+        phrases = self._latest.phrases if change.phrases is None else change.phrases
+        wanted = replace(self._latest, phrases=phrases, settings=change.settings or self._latest.settings)
+        try:
+            model = load_model(change.model) if change.model else self._model
+            self._try(model, wanted)
+            return self._adopt(model, wanted)
+        except Exception as error:
+            return Prepared(self._latest, explain(error, "change of decoder"))
+
+    def _try(self, model: Model | None, wanted: DecoderChanged) -> None:
+        """A step on a spare pipeline finds what is wrong, and pays for what is slow only the first time."""
+        if model is None:
+            return
+        check_owner(model, self._participant)
+        spare = Pipeline(self._montage, first_sample=0)
+        spare.use(model, wanted.phrases, wanted.settings)
+        spare.converse(True)
+        shape = (round(2 * STEP_S * self._montage.rate_hz), len(self._montage.channels))
+        spare.push(np.random.default_rng(0).standard_normal(shape, np.float32))
+
+    def _adopt(self, model: Model | None, wanted: DecoderChanged) -> Prepared:
+        if model is not None and (model is not self._model or wanted.calibration is None):
+            calibration = keep_calibration(model, self._participant)
+            model = self.models.setdefault(calibration.id, model)
+            wanted = replace(wanted, calibration=calibration)
+        self._model, self._latest = model, wanted
+        return Prepared(wanted)

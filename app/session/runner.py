@@ -1,0 +1,180 @@
+"""Runs one block in the engine, timed by the samples that have been decoded."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from app.session.blocks import PREPARE_S, Block, BlockKind, Outcome, Tally, judge, window_s
+from app.session.changes import CancelCues, Change, Listen
+from app.session.decoding import Decoding, is_whole
+from app.session.messages import BlockEnded, BlockStarted, Prompted, Said, TrialEnded, Update
+from app.session.speech import Speech
+from app.signals import Trial, TrialType
+from app.sources.source import Request
+from app.store.journal import Journal
+from decoder.events import Cue, Utterance
+
+BETWEEN_S = 0.5  # from one trial's end to the next one's prompt
+FEEDBACK_S = 1.5  # the same, when there is a result to read or hear
+DECISION_S = 2.0  # a trial with no result by then began before there was a model
+LATEST_CUE_S = 4.0
+LOG_WAIT_S = 0.05
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a block acts through."""
+
+    rate_hz: float
+    decoding: Decoding
+    apply: Callable[[Change], None]
+    journal: Journal
+    speech: Speech | None
+    tell: Callable[[Update], None]
+    ask: Callable[[Request], None]
+
+
+@dataclass
+class OpenTrial:
+    trial: Trial
+    number: int
+    cue: Cue
+    decoded: bool
+    shown: bool = False
+    going: bool = False
+
+
+class BlockRunner:
+    def __init__(self, block: Block, stage: Stage) -> None:
+        self.block, self.speak = block, block.speak
+        self._stage = stage
+        self._prompts: deque[str | None] = deque([None] if block.kind is BlockKind.REST else block.prompts)
+        self._total = None if block.kind in (BlockKind.CONVERSATION, BlockKind.FOLLOW) else len(self._prompts)
+        self._open: list[OpenTrial] = []
+        self._count = 0
+        self._outcomes: list[Outcome] = []
+        stage.journal.start_block(block.kind, block.pace, self._sample)
+        stage.tell(BlockStarted(block))
+        if block.kind is BlockKind.CONVERSATION:
+            stage.apply(Listen(True))
+            stage.ask(Request(converse=True))
+
+    @property
+    def finished(self) -> bool:
+        return self._total is not None and not self._prompts and not self._open
+
+    @property
+    def _sample(self) -> int:
+        return self._stage.decoding.sample
+
+    def follow(self, trial: Trial) -> None:
+        """Takes one of the source's own cues. Inner speech is private, so it is not decoded."""
+        if trial.onset_s + LATEST_CUE_S >= self._sample / self._stage.rate_hz:
+            self._add(trial, decoded=trial.type is not TrialType.INNER)
+
+    def advance(self) -> None:
+        """Shows, starts and ends the trials that are due, and cues the next."""
+        stage = self._stage
+        for trial in list(self._open):
+            if not trial.shown and self._sample >= trial.cue.start - PREPARE_S * stage.rate_hz:
+                trial.shown = True
+                self._prompt(trial)
+            if not trial.going and self._sample >= trial.cue.start:
+                trial.going = True
+                self._prompt(trial)
+            awaited = trial.decoded and stage.decoding.has_model
+            if self._sample >= trial.cue.stop + (DECISION_S * stage.rate_hz if awaited else 0):
+                self._end_trial(trial, Outcome.UNSCORED)
+        if self._total is not None and self._prompts and not self._open:
+            self._cue_next(self._prompts.popleft())
+
+    def heard(self, utterance: Utterance, *, stale: bool) -> None:
+        stage = self._stage
+        trial = next((trial for trial in self._open if trial.cue == utterance.cue), None)
+        prompt = trial.trial.text if trial else None
+        spoken = bool(utterance.decoded) and self.speak and not stale and stage.speech is not None
+        stage.tell(Said(utterance, prompt, spoken, stale))
+        if trial is None:
+            logged_trial = None
+            self._count_outcome(judge(None, utterance.decoded))
+        elif trial.trial.type is TrialType.REST:
+            logged_trial = self._end_trial(trial, Outcome.WRONG if utterance.decoded else Outcome.UNSCORED)
+        else:
+            logged_trial = self._end_trial(trial, judge(prompt, utterance.decoded))
+        number = stage.journal.utterance(utterance, logged_trial, stale=stale)
+        if spoken and stage.speech:
+            stage.speech.say(utterance.decoded, partial(stage.journal.spoken, number, utterance.decoded))
+
+    def signal_broke(self, stopped_at: int) -> None:
+        """A segment has ended. Trials that had begun cannot be finished in the next."""
+        for trial in list(self._open):
+            if is_whole(trial.cue, stopped_at):
+                self._end_trial(trial, Outcome.UNSCORED)
+            elif trial.cue.start < self._sample:
+                self._end_trial(trial, Outcome.ABORTED)
+
+    def signal_stalled(self) -> None:
+        """A prompt on screen has fallen out of step with the signal. A source's own cues cannot."""
+        if self._total is not None:
+            self._abort_trials()
+
+    def end(self) -> None:
+        stage = self._stage
+        completed = self.finished or self._total is None
+        self._abort_trials()
+        if self.block.kind is BlockKind.CONVERSATION:
+            stage.apply(Listen(False))
+            stage.ask(Request())
+        stage.journal.end_block(self._sample, completed)
+        stage.journal.catch_up(LOG_WAIT_S)
+        stage.tell(BlockEnded(self.block, Tally.of(self._outcomes), completed))
+
+    def _cue_next(self, prompt: str | None) -> None:
+        block, rate_hz = self.block, self._stage.rate_hz
+        pause_s = (FEEDBACK_S if block.kind is BlockKind.TEST else BETWEEN_S) if self._count else 0.0
+        onset_s = (self._sample + round((pause_s + PREPARE_S) * rate_hz)) / rate_hz
+        kind = TrialType.REST if prompt is None else TrialType.ATTEMPTED
+        duration_s = block.rest_s if prompt is None else window_s(prompt, block.pace)
+        trial = Trial(onset_s, round(duration_s * rate_hz) / rate_hz, kind, prompt)
+        self._add(trial, decoded=block.kind is BlockKind.TEST)
+        self._stage.ask(Request(trial))
+
+    def _add(self, trial: Trial, *, decoded: bool) -> None:
+        self._count += 1
+        cue = trial.cue(self._stage.rate_hz)
+        self._open.append(OpenTrial(trial, self._count, cue, decoded))
+        if decoded:
+            self._stage.apply(cue)
+
+    def _prompt(self, trial: OpenTrial) -> None:
+        cue = trial.cue
+        self._stage.tell(Prompted(trial.trial, trial.number, self._total, cue.start, cue.stop, trial.going))
+
+    def _abort_trials(self) -> None:
+        if not self._open:
+            return
+        self._stage.apply(CancelCues())
+        self._stage.ask(Request())
+        for trial in list(self._open):
+            if trial.shown:
+                self._end_trial(trial, Outcome.ABORTED)
+            elif self._total is not None:  # nobody saw it, so it keeps its turn
+                self._prompts.appendleft(trial.trial.text)
+                self._count -= 1
+        self._open = []
+
+    def _end_trial(self, trial: OpenTrial, outcome: Outcome) -> int:
+        self._open.remove(trial)
+        number = self._stage.journal.trial(
+            trial.trial, trial.cue, outcome, whole=outcome is not Outcome.ABORTED
+        )
+        self._count_outcome(outcome)
+        self._stage.tell(TrialEnded(trial.trial, trial.number, outcome))
+        return number
+
+    def _count_outcome(self, outcome: Outcome) -> None:
+        self._outcomes.append(outcome)
+        self._stage.journal.outcome(outcome.value)

@@ -1,0 +1,60 @@
+"""Recordings of the simulated participant, written much faster than real time."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from app.formats.phrases import read_phrases
+from app.session.blocks import draw_prompts, window_s
+from app.signals import Trial, TrialType
+from app.sources.cortex import DTYPE, RATE_HZ, Attempt, Cortex
+from app.sources.descriptions import Simulated
+from app.sources.simulator import answer
+from app.store.recorder import Recorder, append_trial
+from resources import CARE_PHRASES
+
+LEAD_S, REST_S, BETWEEN_S = 3.0, 3.0, 0.8
+TRIALS_PER_REST = 12
+
+
+def write_recording(
+    folder: Path,
+    prompts: Sequence[str | None],
+    *,
+    channels: int = Simulated.channels,
+    seed: int = 0,
+    between_s: float = BETWEEN_S,
+) -> Path:
+    """A trial for each prompt, or a rest trial for None. Returns the header file."""
+    cortex, rng = Cortex(channels, seed), np.random.default_rng(seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / f"sub-demo_run-{seed}_ieeg.vhdr"
+    with Recorder(path, cortex.info, DTYPE, simulated=True) as recorder:
+
+        def record_until(time_s: float, attempts: list[Attempt]) -> None:
+            start = recorder.written
+            recorder.write(cortex.render(start, round(time_s * RATE_HZ), attempts), start / RATE_HZ)
+
+        record_until(LEAD_S, [])
+        for prompt in prompts:
+            onset_s = recorder.written / RATE_HZ
+            if prompt is None:
+                trial = Trial(onset_s, REST_S, TrialType.REST, None)
+            else:
+                trial = Trial(onset_s, round(window_s(prompt), 3), TrialType.ATTEMPTED, prompt)
+            record_until(onset_s + trial.duration_s + between_s, answer(trial, rng))
+            append_trial(path, trial)
+    return path
+
+
+def write_care_recording(
+    folder: Path, trials: int, *, channels: int = Simulated.channels, seed: int = 0
+) -> Path:
+    """A calibration's worth: `trials` of the care phrases, with rests among them."""
+    prompts: list[str | None] = []
+    for number, prompt in enumerate(draw_prompts(read_phrases(CARE_PHRASES), trials, seed)):
+        prompts += [prompt] if number % TRIALS_PER_REST else [None, prompt]
+    return write_recording(folder, prompts, channels=channels, seed=seed)

@@ -1,0 +1,56 @@
+"""Keeps every model that a session uses, so that the session can be replayed after the original is gone."""
+
+from __future__ import annotations
+
+import hashlib
+import shutil
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlalchemy import select
+
+from app.paths import data_folder
+from app.store.database import writing
+from app.store.queries import calibration_of, enrol
+from app.store.summaries import Calibration
+from app.store.tables import CalibrationRow
+from decoder.models.saving import save_model
+
+if TYPE_CHECKING:
+    from decoder.models.model import Model
+
+
+def keep_calibration(model: Model, participant: str) -> Calibration:
+    """The folder is named by its contents, so a model that is loaded again is kept once."""
+    home = data_folder()
+    (home / "calibrations").mkdir(mode=0o700, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="draft-", dir=home / "calibrations") as scratch, writing() as log:
+        draft = Path(scratch) / "model"
+        save_model(model, draft)
+        folder = f"calibrations/{_digest(draft)}"
+        if not (home / folder).exists():
+            shutil.move(draft, home / folder)
+        enrol(log, participant)
+        row = log.scalar(select(CalibrationRow).filter_by(participant_id=participant, folder=folder))
+        if row is None:
+            row = CalibrationRow(
+                participant_id=participant,
+                folder=folder,
+                created=datetime.fromisoformat(model.card.created).astimezone(UTC).replace(tzinfo=None),
+                signal=model.montage.signal,
+                channels=len(model.montage.channels),
+                trials=model.card.trials,
+                held_out_accuracy=model.card.held_out_accuracy,
+            )
+            log.add(row)
+            log.flush()
+        return calibration_of(row)
+
+
+def _digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for file in sorted(folder.iterdir()):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]

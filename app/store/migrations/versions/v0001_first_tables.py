@@ -1,0 +1,80 @@
+"""The first tables."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table("participants", *_required(id=sa.String, created=sa.DateTime), _key("participants", "id"))
+    _participant_table(
+        "calibrations",
+        *_required(folder=sa.String, created=sa.DateTime, signal=sa.String),
+        *_required(channels=sa.Integer, trials=sa.Integer),
+        *_optional(held_out_accuracy=sa.Float),
+    )
+    _participant_table(
+        "sessions",
+        *_required(source=sa.String, simulated=sa.Boolean, sayso_version=sa.String, recording=sa.String),
+        *_required(signal=sa.String, channels=sa.JSON, rate_hz=sa.Float),
+        *_required(started=sa.DateTime, interrupted=sa.Boolean),
+        *_optional(ended=sa.DateTime, recorded_samples=sa.Integer),
+        *_optional(steps=sa.Integer, missed_steps=sa.Integer, lost_samples=sa.Integer),
+    )
+    _session_table(
+        "blocks",
+        *_required(kind=sa.String, pace=sa.Float, start=sa.Integer),
+        *_optional(stop=sa.Integer),
+        *_required(completed=sa.Boolean, right=sa.Integer, wrong=sa.Integer),
+        *_required(withheld=sa.Integer, unscored=sa.Integer, aborted=sa.Integer),
+    )
+    _session_table(
+        "trials",
+        *_required(block=sa.Integer, type=sa.String, start=sa.Integer, stop=sa.Integer, outcome=sa.String),
+        *_optional(prompted=sa.String),
+        _numbered_in("trials", "block", "blocks"),
+    )
+    _session_table(
+        "utterances",
+        *_required(block=sa.Integer, sample=sa.Integer, start=sa.Integer, stop=sa.Integer),
+        *_optional(trial=sa.Integer),
+        *_required(best=sa.String, decoded=sa.String, spoken=sa.String),
+        *_required(confidence=sa.Float, stale=sa.Boolean),
+        _numbered_in("utterances", "block", "blocks"),
+        _numbered_in("utterances", "trial", "trials"),
+    )
+    _session_table("changes", *_required(sample=sa.Integer, kind=sa.String, details=sa.JSON))
+
+
+def _required(**types: Any) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind, nullable=False) for name, kind in types.items()]
+
+
+def _optional(**types: Any) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind) for name, kind in types.items()]
+
+
+def _key(table: str, *columns: str) -> sa.PrimaryKeyConstraint:
+    return sa.PrimaryKeyConstraint(*columns, name=f"pk_{table}")
+
+
+def _numbered_in(table: str, column: str, parent: str) -> sa.ForeignKeyConstraint:
+    targets = [f"{parent}.session_id", f"{parent}.number"]
+    return sa.ForeignKeyConstraint(["session_id", column], targets, name=f"fk_{table}_{parent}")
+
+
+def _participant_table(table: str, *items: Any) -> None:
+    owner = sa.ForeignKeyConstraint(["participant_id"], ["participants.id"], name=f"fk_{table}_participants")
+    keys = _required(id=sa.Integer, participant_id=sa.String)
+    op.create_table(table, *keys, *items, _key(table, "id"), owner)
+    op.create_index(f"ix_{table}_participant_id", table, ["participant_id"])
+
+
+def _session_table(table: str, *items: Any) -> None:
+    owner = sa.ForeignKeyConstraint(["session_id"], ["sessions.id"], name=f"fk_{table}_sessions")
+    keys = _required(session_id=sa.Integer, number=sa.Integer)
+    op.create_table(table, *keys, *items, _key(table, "session_id", "number"), owner)

@@ -1,0 +1,94 @@
+"""Questions put to the log. Only `add_participant` writes."""
+
+from __future__ import annotations
+
+from datetime import UTC
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session as Transaction
+
+from app.paths import data_folder
+from app.store.database import reading, writing
+from app.store.lock import session_runs
+from app.store.recorder import recorded_samples
+from app.store.summaries import Calibration, LoggedUtterance, SessionSummary, check_participant
+from app.store.tables import CalibrationRow, ParticipantRow, SessionRow, TrialRow, UtteranceRow
+
+
+def participants() -> list[str]:
+    with reading() as log:
+        return list(log.scalars(select(ParticipantRow.id).order_by(ParticipantRow.id))) if log else []
+
+
+def add_participant(participant: str) -> None:
+    """Does nothing if the ID is already known."""
+    check_participant(participant)
+    with writing() as log:
+        enrol(log, participant)
+
+
+def enrol(log: Transaction, participant: str) -> None:
+    if log.get(ParticipantRow, participant) is None:
+        log.add(ParticipantRow(id=participant))
+        log.flush()
+
+
+def calibrations(participant: str) -> list[Calibration]:
+    """A participant's calibrations, newest first."""
+    query = select(CalibrationRow).filter_by(participant_id=participant)
+    with reading() as log:
+        rows = log.scalars(query.order_by(CalibrationRow.created.desc(), -CalibrationRow.id)) if log else ()
+        return [calibration_of(row) for row in rows]
+
+
+def calibration_of(row: CalibrationRow) -> Calibration:
+    return Calibration(
+        id=row.id,
+        participant=row.participant_id,
+        folder=data_folder() / row.folder,
+        created=row.created.replace(tzinfo=UTC),
+        signal=row.signal,
+        channels=row.channels,
+        trials=row.trials,
+        held_out_accuracy=row.held_out_accuracy,
+    )
+
+
+def sessions() -> list[SessionSummary]:
+    """Every session, oldest first, a running one included."""
+    with reading() as log:
+        return (
+            [_summary(row) for row in log.scalars(select(SessionRow).order_by(SessionRow.id))] if log else []
+        )
+
+
+def utterances(session_id: int) -> list[LoggedUtterance]:
+    said, trial = UtteranceRow, TrialRow
+    columns = (said.sample, said.start, said.stop, trial.prompted)
+    query = (
+        select(*columns, said.best, said.decoded, said.spoken, said.confidence)
+        .outerjoin(trial, (trial.session_id == said.session_id) & (trial.number == said.trial))
+        .where(said.session_id == session_id)
+        .order_by(said.number)
+    )
+    with reading() as log:
+        return [LoggedUtterance(*row) for row in log.execute(query)] if log else []
+
+
+def _summary(row: SessionRow) -> SessionSummary:
+    recording = data_folder() / row.recording
+    if row.ended is None:
+        state = "running" if session_runs() else "interrupted"
+    else:
+        state = "interrupted" if row.interrupted else "ended"
+    samples = recorded_samples(recording) if row.recorded_samples is None else row.recorded_samples
+    return SessionSummary(
+        id=row.id,
+        participant=row.participant_id,
+        source=row.source,
+        simulated=row.simulated,
+        started=row.started.replace(tzinfo=UTC),
+        state=state,
+        recorded_s=samples / row.rate_hz,
+        recording=recording,
+    )

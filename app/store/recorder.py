@@ -1,0 +1,127 @@
+"""Writes the signal as BrainVision with BIDS-style neighbours, so that a crash leaves a valid recording."""
+
+from __future__ import annotations
+
+import csv
+import json
+import os
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from app.signals import SignalInfo, Trial
+from app.sources.source import Samples
+
+FORMAT_VERSION = 1
+BINARY_FORMATS = {"<i2": "INT_16", "<i4": "INT_32", "<f4": "IEEE_FLOAT_32"}
+BIDS_TYPES = {"stim": "TRIG"}
+STAMP_EVERY_S = 1.0
+
+
+def neighbour(recording: Path, suffix: str) -> Path:
+    return recording.with_name(f"{recording.stem.rpartition('_')[0]}_{suffix}.tsv")
+
+
+def recorded_samples(recording: Path) -> int:
+    """How many whole samples are on disk."""
+    try:
+        sample_bytes: int = json.loads(recording.with_suffix(".json").read_bytes())["SaysoSampleBytes"]
+        return recording.with_suffix(".eeg").stat().st_size // sample_bytes
+    except (FileNotFoundError, ValueError):  # not begun, or removed
+        return 0
+
+
+def write_channels(recording: Path, info: SignalInfo, bad: Collection[str]) -> None:
+    rows = [
+        (c.name, BIDS_TYPES.get(c.type, c.type.upper()), "uV", "bad" if c.name in bad else "good")
+        for c in info.channels
+    ]
+    draft = recording.with_name("channels.draft")
+    _write_rows(draft, "w", [("name", "type", "units", "status"), *rows])
+    draft.replace(neighbour(recording, "channels"))
+
+
+def append_trial(recording: Path, trial: Trial) -> None:
+    row = (f"{trial.onset_s:.6f}", f"{trial.duration_s:.6f}", trial.type, trial.text or "n/a")
+    _write_rows(neighbour(recording, "events"), "a", [row])
+
+
+class Recorder:
+    """Everything but the samples is on disk before the first of them, and they are never buffered here."""
+
+    def __init__(self, recording: Path, info: SignalInfo, dtype: np.dtype, *, simulated: bool) -> None:
+        self.written = 0
+        self._recording, self._dtype = recording, dtype
+        self._stamp_every = round(STAMP_EVERY_S * info.rate_hz)
+        self._next_stamp = 0
+        self._markers = 0
+        self._new_segment = True
+        self._samples = recording.with_suffix(".eeg").open("xb")
+        self._write_header(info)
+        sidecar = {
+            "SamplingFrequency": info.rate_hz,
+            "SaysoFormatVersion": FORMAT_VERSION,
+            "SaysoSampleBytes": dtype.itemsize * len(info.channels),
+            "Simulated": simulated,
+        }
+        recording.with_suffix(".json").write_text(json.dumps(sidecar, indent=2), encoding="utf-8")
+        write_channels(recording, info, {channel.name for channel in info.channels if channel.bad})
+        _write_rows(neighbour(recording, "events"), "w", [("onset", "duration", "trial_type", "text")])
+        _write_rows(neighbour(recording, "timestamps"), "w", [("sample", "stream_time")])
+        if placed := [(channel.name, *channel.position) for channel in info.channels if channel.position]:
+            _write_rows(neighbour(recording, "electrodes"), "w", [("name", "x", "y", "z"), *placed])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def write(self, samples: Samples, stamp_s: float) -> None:
+        """Appends samples. `stamp_s` is the stream time of the first."""
+        if self._new_segment:
+            self._markers += 1
+            with self._recording.with_suffix(".vmrk").open("a", encoding="utf-8") as markers:
+                markers.write(f"Mk{self._markers}=New Segment,,{self.written + 1},1,0\n")
+        if self._new_segment or self.written >= self._next_stamp:
+            _write_rows(neighbour(self._recording, "timestamps"), "a", [(self.written, f"{stamp_s:.6f}")])
+            self._next_stamp = self.written + self._stamp_every
+        self._new_segment = False
+        self._samples.write(np.ascontiguousarray(samples, self._dtype).data)
+        self._samples.flush()
+        self.written += len(samples)
+
+    def start_segment(self) -> None:
+        self._new_segment = True
+
+    def close(self) -> None:
+        with self._samples:
+            os.fsync(self._samples.fileno())
+
+    def _write_header(self, info: SignalInfo) -> None:
+        markers = self._recording.with_suffix(".vmrk")
+        common = ["[Common Infos]", "Codepage=UTF-8", f"DataFile={self._recording.with_suffix('.eeg').name}"]
+        names = [name.replace(",", r"\1") for name in info.names]
+        header = [
+            "Brain Vision Data Exchange Header File Version 1.0",
+            *common,
+            f"MarkerFile={markers.name}",
+            "DataFormat=BINARY",
+            "DataOrientation=MULTIPLEXED",
+            f"NumberOfChannels={len(names)}",
+            f"SamplingInterval={1e6 / info.rate_hz!r}",
+            "[Binary Infos]",
+            f"BinaryFormat={BINARY_FORMATS[self._dtype.str]}",
+            "[Channel Infos]",
+            *(f"Ch{n + 1}={names[n]},,{channel.gain!r},µV" for n, channel in enumerate(info.channels)),
+        ]
+        marker_header = ["Brain Vision Data Exchange Marker File, Version 1.0", *common, "[Marker Infos]"]
+        for path, lines in ((markers, marker_header), (self._recording, header)):
+            path.write_text("\n".join([*lines, ""]), encoding="utf-8")
+
+
+def _write_rows(path: Path, mode: str, rows: Iterable[Iterable[object]]) -> None:
+    with path.open(mode, encoding="utf-8", newline="") as table:
+        csv.writer(table, delimiter="\t", lineterminator="\n").writerows(rows)

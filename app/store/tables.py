@@ -1,0 +1,135 @@
+"""The log's tables. Dates are UTC; times within a session are sample numbers of its recording."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey, ForeignKeyConstraint, MetaData
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+class Base(DeclarativeBase):
+    # SQLite alters a table by copying it, and Alembic can only carry over constraints that have names.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(referred_table_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+
+
+class ParticipantRow(Base):
+    __tablename__ = "participants"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    created: Mapped[datetime] = mapped_column(default=now)
+
+
+class CalibrationRow(Base):
+    __tablename__ = "calibrations"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    participant_id: Mapped[str] = mapped_column(ForeignKey("participants.id"), index=True)
+    folder: Mapped[str]  # relative to the data folder, which can then be moved
+    created: Mapped[datetime]
+    signal: Mapped[str]
+    channels: Mapped[int]
+    trials: Mapped[int]
+    held_out_accuracy: Mapped[float | None]
+
+
+class SessionRow(Base):
+    __tablename__ = "sessions"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    participant_id: Mapped[str] = mapped_column(ForeignKey("participants.id"), index=True)
+    source: Mapped[str]
+    simulated: Mapped[bool]
+    sayso_version: Mapped[str]
+    recording: Mapped[str]  # relative to the data folder
+    signal: Mapped[str]
+    channels: Mapped[list[str]] = mapped_column(JSON)  # those decoded
+    rate_hz: Mapped[float]
+    started: Mapped[datetime] = mapped_column(default=now)
+    ended: Mapped[datetime | None]
+    interrupted: Mapped[bool] = mapped_column(default=False)
+    recorded_samples: Mapped[int | None]
+    steps: Mapped[int | None]
+    missed_steps: Mapped[int | None]
+    lost_samples: Mapped[int | None]
+
+
+class Numbered(Base):
+    """A row numbered from 1 within its session, so the engine need not wait for the database to name it."""
+
+    __abstract__ = True
+
+    session_id: Mapped[int] = mapped_column(ForeignKey("sessions.id"), primary_key=True, sort_order=-2)
+    number: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
+
+
+def _within_block() -> ForeignKeyConstraint:
+    return ForeignKeyConstraint(["session_id", "block"], ["blocks.session_id", "blocks.number"])
+
+
+class BlockRow(Numbered):
+    __tablename__ = "blocks"
+
+    kind: Mapped[str]
+    pace: Mapped[float]
+    start: Mapped[int]
+    stop: Mapped[int | None]
+    completed: Mapped[bool] = mapped_column(default=False)
+    right: Mapped[int] = mapped_column(default=0)
+    wrong: Mapped[int] = mapped_column(default=0)
+    withheld: Mapped[int] = mapped_column(default=0)
+    unscored: Mapped[int] = mapped_column(default=0)
+    aborted: Mapped[int] = mapped_column(default=0)
+
+
+class TrialRow(Numbered):
+    __tablename__ = "trials"
+    __table_args__ = (_within_block(),)
+
+    block: Mapped[int]
+    type: Mapped[str]
+    prompted: Mapped[str | None]
+    start: Mapped[int]
+    stop: Mapped[int]
+    outcome: Mapped[str]
+
+
+class UtteranceRow(Numbered):
+    __tablename__ = "utterances"
+    __table_args__ = (
+        _within_block(),
+        ForeignKeyConstraint(["session_id", "trial"], ["trials.session_id", "trials.number"]),
+    )
+
+    block: Mapped[int]
+    trial: Mapped[int | None]
+    sample: Mapped[int]
+    start: Mapped[int]
+    stop: Mapped[int]
+    best: Mapped[str]
+    decoded: Mapped[str]
+    spoken: Mapped[str] = mapped_column(default="")
+    confidence: Mapped[float]
+    stale: Mapped[bool]
+
+
+class ChangeRow(Numbered):
+    """Something that changed decoding, once the samples before `sample` had been decoded."""
+
+    __tablename__ = "changes"
+
+    sample: Mapped[int]
+    kind: Mapped[str]
+    details: Mapped[dict[str, Any]] = mapped_column(JSON)
