@@ -13,10 +13,6 @@ from decoder.montage import Montage, Signal, some_of
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-# Clinical systems label every intracranial contact "EEG", so that type is decoded as ECoG too,
-# but only when no channel has a more exact one.
-DECODED_TYPES = (({"ecog", "seeg"}, Signal.ECOG), ({"emg"}, Signal.EMG), ({"eeg"}, Signal.ECOG))
-
 
 @dataclass(frozen=True)
 class Channel:
@@ -44,15 +40,22 @@ class SignalInfo:
 
     def montage(self) -> Montage:
         """The channels to decode, which leaves out ECG, triggers and microphones."""
-        for types, signal in DECODED_TYPES:
-            if names := tuple(channel.name for channel in self.channels if channel.type in types):
-                return Montage(signal, names, self.rate_hz)
+        ecog, emg, eeg = (self._named(*types) for types in (("ecog", "seeg"), ("emg",), ("eeg",)))
+        if ecog:
+            return Montage(Signal.ECOG, ecog, self.rate_hz)
+        if len(eeg) > len(emg):  # clinical systems label every intracranial contact "EEG"
+            return Montage(Signal.ECOG, eeg, self.rate_hz)
+        if emg:
+            return Montage(Signal.EMG, emg, self.rate_hz)
         found = sorted({channel.type for channel in self.channels})
         raise SaysoError(f"Expected ECoG or EMG channels, but their types are {some_of(found)}.")
 
     def columns(self, names: Iterable[str]) -> list[int]:
         column = {name: index for index, name in enumerate(self.names)}
         return [column[name] for name in names]
+
+    def _named(self, *types: str) -> tuple[str, ...]:
+        return tuple(channel.name for channel in self.channels if channel.type in types)
 
 
 class TrialType(StrEnum):

@@ -1,0 +1,49 @@
+"""A recording run through the live pipeline, as fast as it will go."""
+
+from collections.abc import Iterator, Sequence
+
+from app.formats.recording import Recording
+from decoder.arrays import Floats
+from decoder.events import Cue, Utterance
+from decoder.models.model import Model
+from decoder.montage import Montage
+from decoder.pipeline import Pipeline
+from decoder.settings import DecodeSettings
+from decoder.training.examples import Progress
+
+CHUNK_VALUES = 2**20
+
+
+def decode(
+    recording: Recording,
+    model: Model,
+    phrases: Sequence[str],
+    settings: DecodeSettings,
+    cues: Sequence[Cue] | None,
+    progress: Progress,
+) -> Iterator[Utterance]:
+    """An utterance for each of the `cues`; with None, those of conversation."""
+    montage = recording.info.montage()
+    for segment in recording.segments:
+        pipeline = Pipeline(montage, segment.start)
+        pipeline.mark_bad(marked_bad(recording))
+        pipeline.use(model, phrases, settings)
+        pipeline.converse(cues is None)
+        for cue in cues or ():
+            if min(cue.start, recording.sample_count - 1) in segment:
+                pipeline.cue(cue)
+        for chunk in chunks(recording, montage, segment):
+            yield from (event for event in pipeline.push(chunk) if isinstance(event, Utterance))
+            progress("Decoding", pipeline.sample / recording.sample_count)
+        yield from (event for event in pipeline.flush() if isinstance(event, Utterance))
+
+
+def chunks(recording: Recording, montage: Montage, samples: range) -> Iterator[Floats]:
+    columns = recording.info.columns(montage.channels)
+    size = CHUNK_VALUES // len(columns)
+    for start in samples[::size]:
+        yield recording.read(start, min(start + size, samples.stop), columns)
+
+
+def marked_bad(recording: Recording) -> list[str]:
+    return [channel.name for channel in recording.info.channels if channel.bad]

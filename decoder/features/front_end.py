@@ -1,0 +1,93 @@
+"""Raw samples, in chunks of any size, to normalised features in steps of 80 ms."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from decoder.arrays import Floats, Ints, Mask
+from decoder.events import Fault
+from decoder.features.filterbank import FilterBank
+from decoder.features.normaliser import Normaliser
+from decoder.features.quality import FAULTS, ChannelQuality
+from decoder.features.timing import FRAME_RATE_HZ, FRAMES_PER_STEP, STEPS_PER_STRETCH
+from decoder.montage import Montage
+
+FEWEST_MOVING = 0.3  # of a step's samples; even two coarse, quiet channels change more often
+FEWEST_GOOD = 0.5  # of the channels, below which the signal counts as lost
+
+
+@dataclass(frozen=True)
+class Step:
+    """`features` is ``[16, bands, channels]``, amplitudes first. `intact` is False where signal was lost."""
+
+    start: int
+    stop: int
+    features: Floats
+    intact: bool
+
+
+class FrontEnd:
+    """Work is done a whole step at a time, which is why chunking cannot change the result."""
+
+    def __init__(self, montage: Montage, first_sample: int = 0) -> None:
+        channels = len(montage.channels)
+        self.montage = montage
+        self.sample = first_sample
+        self.faults: dict[str, Fault] = {}
+        self._bank = FilterBank(montage)
+        self._quality = ChannelQuality(channels, montage.rate_hz / self._bank.filters.decimation)
+        self._normaliser = Normaliser(len(self._bank.bands), channels)
+        self._marked: Mask = np.zeros(channels, bool)
+        self._good: Mask = ~self._marked
+        self._pending: Floats = np.empty((0, channels), np.float32)
+        self._stretch: list[tuple[Floats, Floats, Floats, bool]] = []
+        self._steps = 0
+
+    def mark_bad(self, names: Iterable[str]) -> None:
+        self._marked = np.isin(self.montage.channels, list(names))
+        self._note_faults()
+
+    def push(self, samples: Floats) -> Iterator[Step]:
+        self._pending = np.concatenate([self._pending, samples], dtype=np.float32)
+        while (edges := self._frame_edges())[-1] <= len(self._pending):
+            due, self._pending = self._pending[: edges[-1]], self._pending[edges[-1] :]
+            yield self._step(np.ascontiguousarray(due), edges)
+
+    def _frame_edges(self) -> Ints:
+        """Counted from the first sample, so that a rate that is not whole never drifts."""
+        frames = np.arange(self._steps * FRAMES_PER_STEP, (self._steps + 1) * FRAMES_PER_STEP + 1)
+        edges = np.rint(frames * (self.montage.rate_hz / FRAME_RATE_HZ)).astype(np.int64)
+        relative: Ints = edges - edges[0]
+        return relative
+
+    def _step(self, samples: Floats, edges: Ints) -> Step:
+        frames, changes = self._bank.step(samples, edges, self._good)
+        # Lost samples are held at the last value, so a gap and a frozen amplifier both show as no change.
+        frozen = np.count_nonzero(changes.any(axis=1)) < FEWEST_MOVING * len(changes)
+        intact = not frozen and np.count_nonzero(self._good) >= FEWEST_GOOD * len(self._good)
+        features = self._normaliser.apply(frames, self._good & intact)
+        step = Step(self.sample, self.sample + len(samples), features, intact)
+        self.sample = step.stop
+        self._steps += 1
+        self._stretch.append((samples[:: self._bank.filters.decimation], changes, frames, intact))
+        if len(self._stretch) == STEPS_PER_STRETCH:
+            self._end_stretch()
+        return step
+
+    def _end_stretch(self) -> None:
+        samples, changes, frames, intact = zip(*self._stretch, strict=True)
+        self._stretch = []
+        before = self._quality.faults
+        self._quality.judge(np.concatenate(samples), np.concatenate(changes))
+        if not np.array_equal(before, self._quality.faults):
+            self._note_faults()  # the reference was spoiled in this stretch, so it teaches nothing
+        elif all(intact) and self._good.any():
+            self._normaliser.learn(np.concatenate(frames), self._good)
+
+    def _note_faults(self) -> None:
+        self._good = (self._quality.faults == 0) & ~self._marked
+        found = zip(self.montage.channels, self._marked, self._quality.faults, strict=True)
+        self.faults = {
+            name: Fault.MARKED if marked else FAULTS[key] for name, marked, key in found if marked or key
+        }

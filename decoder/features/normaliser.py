@@ -1,0 +1,49 @@
+"""A running z-score against rest.
+
+An ordinary sliding z-score shifts with how much the participant has been talking: after a quiet minute,
+rest itself would look like speech. This one takes its mean and spread from the quietest stretches of the
+last minute, so that rest is near zero however much was said.
+"""
+
+import numpy as np
+
+from decoder.arrays import Floats, Ints, Mask
+
+REMEMBERED_STRETCHES = 150  # 60 s
+QUIET_SHARE = 0.3
+LIMIT = 8.0  # standard deviations; an artefact counts for no more than this
+
+
+class Normaliser:
+    def __init__(self, bands: int, channels: int) -> None:
+        self._means = np.zeros((REMEMBERED_STRETCHES, bands, channels), np.float32)
+        self._variances = np.zeros_like(self._means)
+        self._valid = np.zeros((REMEMBERED_STRETCHES, channels), np.float32)
+        self._learned = 0
+        self._mean = np.zeros((bands, channels), np.float32)
+        self._gain = np.zeros_like(self._mean)  # zero until a channel has been heard
+
+    def apply(self, frames: Floats, good: Mask) -> Floats:
+        """Z-score ``[time, bands, channels]``. A bad channel reads as rest."""
+        scores = (frames - self._mean) * (self._gain * good)
+        return np.maximum(np.minimum(scores, LIMIT, out=scores), -LIMIT, out=scores)
+
+    def learn(self, frames: Floats, good: Mask) -> None:
+        """Take one stretch of frames, whose first band is an amplitude."""
+        slot = self._learned % REMEMBERED_STRETCHES
+        self._means[slot], self._variances[slot], self._valid[slot] = frames.mean(0), frames.var(0), good
+        self._learned += 1
+        quiet = self._quietest()
+        weights = self._valid[quiet] / np.maximum(self._valid[quiet].sum(axis=0), 1)
+        means = self._means[quiet]
+        self._mean = np.einsum("sc,sbc->bc", weights, means)
+        variance = np.einsum("sc,sbc->bc", weights, self._variances[quiet] + (means - self._mean) ** 2)
+        self._gain = np.divide(1, np.sqrt(variance), out=np.zeros_like(variance), where=variance > 0)
+
+    def _quietest(self) -> Ints:
+        """Ranked against each channel's own average, so that neither gains nor bad channels matter."""
+        valid = self._valid[: self._learned]
+        amplitudes = self._means[: self._learned, 0] * valid
+        usual = amplitudes.sum(axis=0) / np.maximum(valid.sum(axis=0), 1)
+        activity = (amplitudes.sum(axis=1) - valid @ usual) / valid.sum(axis=1)
+        return np.argsort(activity)[: int(np.ceil(QUIET_SHARE * len(activity)))]

@@ -1,0 +1,1 @@
+"""Models that turn features into evidence for speech sounds."""

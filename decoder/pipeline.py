@@ -1,0 +1,97 @@
+"""The one path from samples to events, for live use, replay and offline decoding alike."""
+
+import bisect
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from decoder.arrays import Floats
+from decoder.events import Cue, Event, Fault, QualityChanged
+from decoder.features.front_end import FrontEnd
+from decoder.features.timing import STEP_S
+from decoder.models.model import Model
+from decoder.montage import Montage, Signal
+from decoder.search.listener import Listener
+from decoder.search.phrases import warm_up as warm_up_search
+from decoder.settings import DecodeSettings
+
+__all__ = ["STEP_S", "Pipeline", "warm_up"]
+
+
+class Pipeline:
+    """Holds the running state of one unbroken segment of signal.
+
+    Every call other than `push` takes effect at `sample`. Repeating the same calls at the same samples
+    gives the same events, however the signal is chunked.
+    """
+
+    def __init__(self, montage: Montage, first_sample: int = 0) -> None:
+        self.high_gamma: Floats = np.zeros(len(montage.channels), np.float32)
+        self._front_end = FrontEnd(montage, first_sample)
+        self._listener: Listener | None = None
+        self._conversing = False
+        self._cues: list[Cue] = []
+        self._faults: dict[str, Fault] = {}
+
+    @property
+    def sample(self) -> int:
+        """The first sample that has not been processed."""
+        return self._front_end.sample
+
+    @property
+    def speaking(self) -> bool:
+        return self._listener is not None and self._listener.speaking
+
+    def mark_bad(self, names: Iterable[str]) -> None:
+        """Set all the channels that are marked bad by hand."""
+        self._front_end.mark_bad(names)
+
+    def use(self, model: Model | None, phrases: Sequence[str], settings: DecodeSettings) -> None:
+        if model is None:
+            self._listener = None
+        elif self._listener and self._listener.model is model:
+            self._listener.change(list(phrases), settings)
+        else:
+            self._listener = Listener(model, self._front_end.montage, list(phrases), settings)
+
+    def converse(self, on: bool) -> None:
+        """Listen for utterances with no cue."""
+        self._conversing = on
+
+    def cue(self, cue: Cue) -> None:
+        """Decode one trial. It may lie ahead, or have begun a few seconds ago."""
+        bisect.insort(self._cues, cue, key=lambda cue: cue.start)
+
+    def cancel_cues(self) -> None:
+        self._cues = []
+        if self._listener:
+            self._listener.drop_trials()
+
+    def push(self, samples: Floats) -> list[Event]:
+        """Take ``[time, channels]`` in microvolts."""
+        events: list[Event] = []
+        for step in self._front_end.push(samples):
+            self.high_gamma = step.features[:, 0].mean(axis=0)
+            if self._front_end.faults != self._faults:
+                self._faults = self._front_end.faults
+                events.append(QualityChanged(step.stop, self._faults))
+            due = self._cues_before(step.stop)
+            if self._listener:
+                events += self._listener.hear(step, due, self._conversing)
+        return events
+
+    def flush(self) -> list[Event]:
+        """Decide the trials that are open when the signal ends."""
+        cues, self._cues = self._cues, []
+        return self._listener.finish(self.sample, cues) if self._listener else []
+
+    def _cues_before(self, sample: int) -> list[Cue]:
+        count = bisect.bisect_left(self._cues, sample, key=lambda cue: cue.start)
+        due, self._cues[:count] = self._cues[:count], []
+        return due
+
+
+def warm_up() -> None:
+    """Compile the hot loops, or load them from the cache, before any deadline depends on them."""
+    Pipeline(Montage(Signal.EMG, ("a",), 250)).push(np.zeros((250, 1), np.float32))
+    warm_up_search()

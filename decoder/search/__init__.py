@@ -1,0 +1,1 @@
+"""From evidence to text, and when to commit to it."""

@@ -1,0 +1,65 @@
+"""A phrase list as one graph: rest, a chain for each phrase, and a free run of phonemes as their rival."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import log
+
+import numpy as np
+
+from decoder.errors import SaysoError
+from decoder.language.phonemes import PHONEMES, Pronunciation
+from decoder.language.pronounce import pronounce
+from decoder.models.model import Network
+from decoder.models.states import GraphBuilder
+
+FREE_PHONEME_WEIGHT = -0.5 * log(len(PHONEMES))  # real speech is far more predictable than uniform
+
+
+class PhraseGraph:
+    """State 0 is rest, the free run follows, and phrase p has the states ``bounds[p]:bounds[p + 1]``."""
+
+    def __init__(self, network: Network, phrases: Sequence[str]) -> None:
+        spellings: dict[Pronunciation, str] = {}
+        for phrase in phrases:
+            spellings.setdefault(pronounce(phrase), phrase)  # phrases that sound the same are one choice
+        if not spellings:
+            raise SaysoError("The phrase list is empty; add at least one phrase.")
+        self.phrases = list(spellings.values())
+        self.begins_another = _prefixes(list(spellings))
+        graph = GraphBuilder()
+        start = graph.chain([network.rest()], [])
+        _add_free_run(graph, network)
+        bounds, complete_from = [len(graph.states)], []
+        words_begun = [0] * len(graph.states)
+        for pronunciation in spellings:
+            exits = start
+            for number, word in enumerate(pronunciation, 1):
+                states = network.word(word, last=number == len(pronunciation))
+                exits = graph.chain(states, exits)
+                words_begun += [number] * len(states)
+            complete_from.append(min(state for state, _ in exits))
+            bounds.append(len(graph.states))
+        self.bounds, self.complete_from = np.array(bounds), np.array(complete_from)
+        self.words_begun = np.array(words_begun)
+        self.arcs = graph.arcs()
+        self.quiet = np.array([state.quiet for state in graph.states])
+        columns = {sound: column for column, sound in enumerate(dict.fromkeys(s.sound for s in graph.states))}
+        self.columns = np.array([columns[state.sound] for state in graph.states])
+        self.score = network.scorer(list(columns))
+
+
+def _add_free_run(graph: GraphBuilder, network: Network) -> None:
+    firsts, exits = [], []
+    for name in PHONEMES:
+        firsts.append(len(graph.states))
+        exits += graph.chain(network.phoneme(name), [])
+    exits = graph.chain(network.pause(), exits)
+    for first in firsts:
+        graph.join([(0, network.rest().leave), *exits], first, FREE_PHONEME_WEIGHT)
+
+
+def _prefixes(pronunciations: list[Pronunciation]) -> list[bool]:
+    """Whether each sounds like the start of another. In sorted order, that other comes right after it."""
+    sounds = [sum(pronunciation, ()) for pronunciation in pronunciations]
+    found = {short for short, long in pairwise(sorted(set(sounds))) if long[: len(short)] == short}
+    return [sound in found for sound in sounds]

@@ -1,0 +1,1 @@
+"""Calibration: from prompted trials to a model."""

@@ -1,0 +1,82 @@
+"""Accuracy and confidence, measured on trials that the network has not seen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import optimize, special
+
+from decoder.arrays import Floats
+from decoder.language.pronounce import pronounce
+from decoder.models.confidence import Confidence
+from decoder.models.model import Network
+from decoder.models.states import NEVER
+from decoder.search.phrase_graph import PhraseGraph
+from decoder.search.phrases import Match, PhraseSearch
+from decoder.training.examples import Example
+
+MOST_RIVALS = 200  # prompts that an unseen trial is told apart from
+UNLISTED_WEIGHT = 0.25  # one attempt in five is expected to be something that is not on the list
+SHARPNESS_SPREAD = 0.7  # of the prior on its logarithm
+FIT_SPREADS = np.array([4.0, 0.7, 0.7])  # of the prior on each weight
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One unseen trial, decoded with its own prompt on the list and without it."""
+
+    truth: int
+    listed: Match
+    unlisted: Match | None
+
+    @property
+    def right(self) -> bool:
+        return self.listed.phrase == self.truth
+
+
+def try_on(network: Network, unseen: Sequence[Example], prompts: Sequence[str]) -> Iterator[Outcome]:
+    spoken = [example for example in unseen if example.pronunciation]
+    choices = list(dict.fromkeys([*(example.text for example in spoken), *prompts]))
+    graph = PhraseGraph(network, choices[: max(MOST_RIVALS, len(spoken))])
+    index = {pronounce(phrase): number for number, phrase in enumerate(graph.phrases)}
+    for example in spoken:
+        search = PhraseSearch(graph)
+        search.advance(embed(network, example.features))
+        truth = index[example.pronunciation]
+        unlisted = search.match(complete=True, without=truth) if len(index) > 1 else None
+        yield Outcome(truth, search.match(complete=True), unlisted)
+
+
+def embed(network: Network, features: Floats) -> Floats:
+    """An embedding for each frame of one trial, with the look-ahead taken out."""
+    padded = np.pad(features, ((0, network.look_ahead), (0, 0)), "edge")
+    return network.encoder()(padded)[network.look_ahead :]
+
+
+def fit_confidence(outcomes: Sequence[Outcome]) -> Confidence:
+    """Priors around the defaults keep a handful of flawless trials from making the model sure of all."""
+    return Confidence(_fit_sharpness(outcomes), _fit_weights(outcomes))
+
+
+def _fit_sharpness(outcomes: Sequence[Outcome]) -> float:
+    # A trial too short for its own prompt has no score, and says nothing about the scale of scores.
+    possible = [outcome for outcome in outcomes if outcome.listed.scores[outcome.truth] > NEVER / 2]
+
+    def cost(logarithm: float) -> float:
+        surprise = -sum(special.log_softmax(np.exp(logarithm) * o.listed.scores)[o.truth] for o in possible)
+        return float(surprise + 0.5 * ((logarithm - np.log(Confidence.sharpness)) / SHARPNESS_SPREAD) ** 2)
+
+    return float(np.exp(optimize.minimize_scalar(cost, bounds=(-7, 0), method="bounded").x))
+
+
+def _fit_weights(outcomes: Sequence[Outcome]) -> tuple[float, ...]:
+    rows = [(outcome.listed.fit, 1.0 if outcome.right else -1.0, 1.0) for outcome in outcomes]
+    rows += [(outcome.unlisted.fit, -1.0, UNLISTED_WEIGHT) for outcome in outcomes if outcome.unlisted]
+    fits, signs, counts = map(np.array, zip(*rows, strict=True))
+    usual = np.array(Confidence.fit_weights)
+
+    def cost(weights: Floats) -> float:
+        surprise = -counts @ special.log_expit(signs * (fits @ weights))
+        return float(surprise + 0.5 * np.square((weights - usual) / FIT_SPREADS).sum())
+
+    return tuple(optimize.minimize(cost, usual).x.tolist())
