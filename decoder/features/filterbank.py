@@ -27,7 +27,7 @@ class FilterBank:
         """Frames ``[16, bands, channels]``, and the sample-to-sample changes ``[time, channels]``."""
         if self._state is None:
             self._state = self._settled_at(samples[0])
-        share = self.bands.common_reference / max(1, np.count_nonzero(good))
+        share = self.bands.common_reference / max(1, int(good.sum()))
         frames, changes = filter_frames(samples, edges, good * np.float32(share), self.filters, self._state)
         power = frames[:, : self.filters.power_bands]
         rows = power.reshape(FRAMES_PER_STEP, -1)

@@ -65,7 +65,7 @@ class FrontEnd:
         frames, changes = self._bank.step(samples, edges, self._good)
         # Lost samples are held at the last value, so a gap and a frozen amplifier both show as no change.
         frozen = np.count_nonzero(changes.any(axis=1)) < FEWEST_MOVING * len(changes)
-        intact = not frozen and np.count_nonzero(self._good) >= FEWEST_GOOD * len(self._good)
+        intact = bool(not frozen and np.count_nonzero(self._good) >= FEWEST_GOOD * len(self._good))
         features = self._normaliser.apply(frames, self._good & intact)
         step = Step(self.sample, self.sample + len(samples), features, intact)
         self.sample = step.stop
@@ -87,7 +87,7 @@ class FrontEnd:
 
     def _note_faults(self) -> None:
         self._good = (self._quality.faults == 0) & ~self._marked
-        found = zip(self.montage.channels, self._marked, self._quality.faults, strict=True)
+        found = zip(self.montage.channels, self._marked, self._quality.faults.tolist(), strict=True)
         self.faults = {
             name: Fault.MARKED if marked else FAULTS[key] for name, marked, key in found if marked or key
         }

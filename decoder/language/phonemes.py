@@ -44,7 +44,7 @@ _VOWELS = {
     "UW": "close back rounded long",
     "AY": "open front long diphthong",
     "AW": "open rounded long diphthong",
-    "OY": "mid back rounded long diphthong",
+    "OY": "mid back front rounded long diphthong",
 }
 
 TRAITS = {name: frozenset(traits.split()) for name, traits in _CONSONANTS.items()} | {

@@ -107,4 +107,5 @@ def nearness(points: Floats) -> Transform:
 def stacked(frames: Floats, lags: int) -> Floats:
     """Every run of `lags` frames as one row."""
     rows = len(frames) - lags + 1
-    return frames[np.arange(rows)[:, None] + np.arange(lags)].reshape(rows, -1)
+    runs: Floats = frames[np.arange(rows)[:, None] + np.arange(lags)]
+    return runs.reshape(rows, -1)

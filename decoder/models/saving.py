@@ -62,7 +62,7 @@ def load_model(folder: Path) -> Model:
         montage, confidence = description["montage"], description["confidence"]
         model = Model(
             Montage(Signal(montage["signal"]), tuple(montage["channels"]), montage["rate_hz"]),
-            LinearNetwork(**description["network"], **load_file(folder / WEIGHTS)),
+            LinearNetwork(**description["network"] | load_file(folder / WEIGHTS)),
             Confidence(confidence["sharpness"], tuple(confidence["fit_weights"])),
             Card(**description["card"]),
         )

@@ -17,6 +17,7 @@ CANDIDATES = 5
 ONSET_EVIDENCE = 12.0  # log odds against silence at which an utterance has begun
 SHORTEST_SPEECH_S = 0.3  # before any of it is shown
 SETTLING_S = 0.22  # of quiet after a phrase that cannot go on
+LONGEST_GAP_S = 0.3  # of quiet, after which it need not look like rest yet
 LONGEST_UTTERANCE_S = 60.0
 
 
@@ -65,7 +66,8 @@ class Attempt:
         if quiet_s >= rules.settings.pause_s or spoken_s > LONGEST_UTTERANCE_S:
             return self.finish(frames.sample)
         match = self._search.match(complete=False)
-        ended = match.at_rest and quiet_s >= SETTLING_S and not rules.graph.begins_another[match.phrase]
+        settled = quiet_s >= (SETTLING_S if match.at_rest else LONGEST_GAP_S)
+        ended = match.said and settled and not rules.graph.begins_another[match.phrase]
         if ended and self._confidence(match) >= rules.settings.threshold:
             return self._utterance(match, frames.sample)
         if spoken_s >= SHORTEST_SPEECH_S and self._intact and rules.confidence.listed(match.fit) >= 0.5:

@@ -21,7 +21,8 @@ class Match:
     scores: Floats
     phrase: int
     words: int  # that have been begun
-    at_rest: bool  # after its last word
+    said: bool  # to its end
+    at_rest: bool  # after that, and past the short gap that would lead to another word
     fit: Floats  # a constant, the worst setback to the free run, and the lead over it
 
 
@@ -38,7 +39,7 @@ class PhraseSearch:
     def __init__(self, graph: PhraseGraph) -> None:
         self.graph = graph
         self.frames = 0
-        self._tokens = np.zeros((len(graph.columns), 5))
+        self._tokens: Floats = np.zeros((len(graph.columns), 5))
         self._tokens[1:, SCORE] = NEVER
 
     def advance(self, embeddings: Floats) -> None:
@@ -66,7 +67,8 @@ class PhraseSearch:
         token = self._tokens[state]
         lead = token[SCORE] - state_scores[: graph.bounds[0]].max()
         fit = np.array([1.0, np.sqrt(token[SETBACK]), np.sign(lead) * np.sqrt(abs(lead))]).clip(-30, 30)
-        return Match(scores, phrase, int(graph.words_begun[state]), state == lasts[phrase] - 1, fit)
+        said, at_rest = state > graph.complete_from[phrase], state == lasts[phrase] - 1
+        return Match(scores, phrase, int(graph.words_begun[state]), said, at_rest, fit)
 
 
 @compiled

@@ -16,7 +16,7 @@ from decoder.search.phrases import Match, PhraseSearch
 from decoder.training.examples import Example
 
 MOST_RIVALS = 200  # prompts that an unseen trial is told apart from
-UNLISTED_WEIGHT = 0.25  # one attempt in five is expected to be something that is not on the list
+UNLISTED_WEIGHT = 0.12  # about one attempt in ten is expected to be something that is not on the list
 SHARPNESS_SPREAD = 0.7  # of the prior on its logarithm
 FIT_SPREADS = np.array([4.0, 0.7, 0.7])  # of the prior on each weight
 

@@ -42,16 +42,17 @@ class Recipe:
 
 
 RECIPES = {
-    Signal.ECOG: Recipe(pool=8, look_back=4, look_ahead=2, components=40, dimensions=24),
+    Signal.ECOG: Recipe(pool=8, look_back=3, look_ahead=2, components=40, dimensions=24),
     Signal.EMG: Recipe(pool=4, look_back=6, look_ahead=6, components=40, dimensions=32),
 }
-FIRST_ROUNDS, SECOND_ROUNDS = 15, 4
+FIRST_ROUNDS, SECOND_ROUNDS = 17, 4
 ROUNDS_PER_TIMING = 4
 FIRST_DIMENSIONS = 4
 FIRST_SHARPNESS = 0.5
 PRIOR_FRAMES = 40.0  # how many frames of evidence the phonetic prior is worth
 NOISE_SHRINKAGE = 0.05
-SPOKEN_SHARE = 0.65  # of a trial, as a first guess
+SPOKEN_SHARE = 0.5  # of a trial, as a first guess
+FIRST_GAP_CHANCE = 0.8
 PRIOR_PHONEMES = 10  # a phoneme's own duration counts once it has been heard about this often
 
 
@@ -89,7 +90,7 @@ class Aligner:
         durations = lengths * SPOKEN_SHARE * frames / self._counts.sum()
         empty = np.empty(0, np.float32)
         self.network = LinearNetwork(
-            recipe.pool, recipe.look_ahead, empty, empty, empty, empty, durations, 0.3
+            recipe.pool, recipe.look_ahead, empty, empty, empty, empty, durations, FIRST_GAP_CHANCE
         )
         self._build_chains()
         self._occupancies = [
@@ -177,4 +178,4 @@ def phonetic_prior() -> Floats:
     alike[:GAP, :GAP] += traits @ traits.T
     speech = np.isin(np.arange(SYMBOLS), [GAP, REST], invert=True)  # an unknown neighbour is average speech
     alike += 9 * np.outer(speech, speech)
-    return np.kron(np.diag([1.0, 0.5, 0.25, 0.25]), alike)
+    return np.kron(np.diag([1.0, 0.5, 0.25, 0.25]), alike).astype(float)
