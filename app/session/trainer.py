@@ -25,7 +25,7 @@ def train(session: Link, participant: str, material: tuple[Path, ...] | Simulate
 
     progress("Starting", 0.0)
     if isinstance(material, Simulated):
-        from app.sources.synthetic import write_care_recording
+        from app.session.synthetic import write_care_recording
 
         progress("Simulating trials", 0.0)
         material = (write_care_recording(scratch, DEMO_TRIALS, channels=material.channels),)

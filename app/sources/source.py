@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from app.signals import SignalInfo, Trial
+from app.signals import Samples, SignalInfo, Trial
 
-Samples = NDArray[Any]  # [time, channels], in the type and units that the amplifier sends
 READ_S = 0.02
 
 

@@ -1,0 +1,118 @@
+"""Run and log a free-conversation session on an LSL stream, with no window."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.cli.options import add_network_arguments, network_of, not_negative, positive
+from app.cli.progress import progress_bar
+from decoder.errors import SaysoError
+
+if TYPE_CHECKING:
+    from app.session.messages import Update
+    from app.session.session import Session
+
+POLL_S = 0.02
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--stream", required=True, metavar="NAME", help="the LSL stream's name")
+    parser.add_argument("--participant", required=True, metavar="ID", help="a coded ID, added if it is new")
+    parser.add_argument("--model", required=True, type=Path, help="a model folder")
+    parser.add_argument(
+        "--phrases", required=True, type=Path, metavar="FILE", help="the phrases to choose among"
+    )
+    parser.add_argument(
+        "--seconds", type=positive, metavar="N", help="counted from the first sample (default: until Ctrl-C)"
+    )
+    parser.add_argument("--speak", action="store_true", help="say each phrase aloud")
+    parser.add_argument("--threshold", type=float, help="the least confidence that is spoken")
+    parser.add_argument("--pause", type=float, metavar="S", help="the pause that ends an utterance")
+    parser.add_argument(
+        "--wait",
+        type=not_negative,
+        default=30.0,
+        metavar="S",
+        help="how long to wait for the stream (default 30)",
+    )
+    parser.add_argument("--uid", help="choose among streams that share the name")
+    add_network_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    from app.formats.phrases import read_phrases
+    from app.session.blocks import Block, BlockKind
+    from app.session.loader import load_own_model
+    from app.session.messages import Setup
+    from app.session.session import Session
+    from app.session.speech import VoiceSettings
+    from app.sources.descriptions import Stream
+    from decoder.settings import DecodeSettings
+
+    phrases = tuple(read_phrases(args.phrases))
+    load_own_model(args.model, args.participant)  # now, rather than after the wait for the stream
+    given = {"threshold": args.threshold, "pause_s": args.pause}
+    settings = DecodeSettings(**{name: value for name, value in given.items() if value is not None})
+    stream = Stream(args.stream, args.uid, network_of(args), args.wait)
+    voice = VoiceSettings() if args.speak else None
+    with Session(Setup(args.participant, stream, phrases, args.model, settings, voice)) as session:
+        session.start_block(Block(BlockKind.CONVERSATION, speak=args.speak))
+        try:
+            with progress_bar() as progress:
+                _converse(session, args, progress)
+        finally:
+            for update in session.close():
+                _show(update)
+    status = session.status
+    print(
+        f"Recorded {status.recorded_s:.1f} s; {status.missed_steps} of {status.steps} steps were late "
+        f"and {status.lost_samples} samples were lost.",
+        file=sys.stderr,
+    )
+
+
+def _converse(session: Session, args: argparse.Namespace, progress: Callable[[str, float], None]) -> None:
+    opened_s = first_sample_s = None
+    was_fresh = True
+    while True:
+        for update in session.poll():
+            _show(update)
+        status, now_s = session.status, time.monotonic()
+        if status.signal_age_s is not None:
+            first_sample_s = first_sample_s or now_s
+            if status.signal_fresh != was_fresh:
+                was_fresh = status.signal_fresh
+                print("The signal is back." if was_fresh else "No signal is arriving.", file=sys.stderr)
+            if args.seconds:
+                progress("Listening", (now_s - first_sample_s) / args.seconds)
+                if now_s - first_sample_s >= args.seconds:
+                    return
+        elif status.block:
+            opened_s = opened_s or now_s
+            if now_s - opened_s > max(args.wait, 5):
+                raise SaysoError(
+                    f"The stream {args.stream} was found, but sent no samples; start the amplifier."
+                )
+        time.sleep(POLL_S)
+
+
+def _show(update: Update) -> None:
+    from app.session.messages import Connected, Problem, Said, Started
+    from app.session.speech import SoundStatus
+
+    match update:
+        case Said() if update.utterance.decoded and not update.stale:
+            print(update.utterance.decoded, flush=True)
+        case Problem(fatal=True):
+            raise SaysoError(update.message)
+        case Problem(message=note) | SoundStatus(reason=note) if note:
+            print(note, file=sys.stderr)
+        case Connected(warnings=warnings) if warnings:
+            print(*warnings, sep="\n", file=sys.stderr)
+        case Started():
+            print(f"Session {update.session_id} records to {update.recording}", file=sys.stderr)
