@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
 
 from decoder.errors import SaysoError
 from decoder.events import Cue
@@ -12,6 +14,8 @@ from decoder.montage import Montage, Signal, some_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
+
+Samples = NDArray[Any]  # [time, channels], in the type and units that the amplifier sends
 
 
 @dataclass(frozen=True)

@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 import numpy as np
 
+from app.formats.electrodes import read_electrodes
 from app.session.commands import Record, RecordingFailed, Stop
 from app.session.link import Link, exit_with_parent
-from app.session.messages import Connected
+from app.session.messages import Connected, Setup
 from app.signals import Trial
 from app.sources.descriptions import Replay, Simulated, SourceDescription, Stream
 from app.sources.source import Break, Chunk, End, Reading, Source
 from app.store.recorder import Recorder
+from decoder.montage import some_of
 
 
-def acquire(session: Link, description: SourceDescription, engine_end: Connection) -> None:
+def acquire(session: Link, setup: Setup, engine_end: Connection) -> None:
     stay = exit_with_parent()
     engine = Link(engine_end)
-    source = open_source(description)
+    source = open_source(setup.source)
+    if setup.electrodes:
+        place_electrodes(source, setup.electrodes)
     session.send(Connected(source.info, source.info.montage(), source.has_cues, source.warnings))
     if not isinstance(order := session.wait(), Record):
         return
     stay()
     try:
-        acquisition = Acquisition(source, order, session, engine, isinstance(description, Simulated))
+        acquisition = Acquisition(source, order, session, engine, isinstance(setup.source, Simulated))
         with acquisition.recorder:
             acquisition.run()
     finally:
@@ -46,6 +52,17 @@ def open_source(description: SourceDescription) -> Source:
             from app.sources.simulator import SimulatedSource
 
             return SimulatedSource(description)
+
+
+def place_electrodes(source: Source, table: Path) -> None:
+    positions = {name.casefold(): position for name, position in read_electrodes(table).items()}
+    channels = tuple(replace(c, position=positions.get(c.name.casefold())) for c in source.info.channels)
+    if any(channel.position for channel in channels):
+        source.info = replace(source.info, channels=channels)
+    else:
+        source.warnings += (
+            f"{table.name} places none of the signal's channels ({some_of(source.info.names)}).",
+        )
 
 
 class Acquisition:

@@ -137,8 +137,8 @@ class Engine:
                     self._session.send(event)
                 case Guess() if not stale:
                     self._session.send(event)
-                    if self._speech and self._runner and self._runner.speak and event.text:
-                        self._speech.prepare(event.text)
+                    if self._speech and self._runner and self._runner.speak and event.candidates:
+                        self._speech.prepare(event.candidates[0].text)
                 case Utterance() if self._runner:
                     self._runner.heard(event, stale=stale)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,12 +24,14 @@ if TYPE_CHECKING:
     from decoder.models.model import Model
 
 
-def check_owner(model: Model, participant: str) -> None:
+def load_own_model(folder: Path, participant: str) -> Model:
+    model = load_model(folder)
     if model.card.participant not in (None, participant):
         raise SaysoError(
             f"This calibration was made for participant {model.card.participant}, not {participant}; "
             "choose one of their own or calibrate."
         )
+    return model
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Loader:
         self.models: dict[int, Model] = {}
         self._participant, self._montage = setup.participant, montage
         self._latest = DecoderChanged(None, setup.phrases, setup.settings)
-        self._model = load_model(setup.model) if setup.model else None
+        self._model = load_own_model(setup.model, setup.participant) if setup.model else None
         self._try(self._model, self._latest)
         self._worker = ThreadPoolExecutor(1, "loader")
         self._pending: deque[Future[Prepared]] = deque()
@@ -74,7 +77,7 @@ class Loader:
         phrases = self._latest.phrases if change.phrases is None else change.phrases
         wanted = replace(self._latest, phrases=phrases, settings=change.settings or self._latest.settings)
         try:
-            model = load_model(change.model) if change.model else self._model
+            model = load_own_model(change.model, self._participant) if change.model else self._model
             self._try(model, wanted)
             return self._adopt(model, wanted)
         except Exception as error:
@@ -84,7 +87,6 @@ class Loader:
         """A step on a spare pipeline finds what is wrong, and pays for what is slow only the first time."""
         if model is None:
             return
-        check_owner(model, self._participant)
         spare = Pipeline(self._montage, first_sample=0)
         spare.use(model, wanted.phrases, wanted.settings)
         spare.converse(True)

@@ -21,7 +21,10 @@ STALE_S = 2.0  # signal older than this is never voiced
 
 @dataclass(frozen=True)
 class Setup:
-    """`model` is a model folder to decode with from the first sample. With `voice` None, no sound is made."""
+    """`model` is a model folder to decode with from the first sample. With `voice` None, no sound is made.
+
+    `electrodes` is a table of positions, which replace the source's own.
+    """
 
     participant: str
     source: SourceDescription
@@ -29,6 +32,7 @@ class Setup:
     model: Path | None = None
     settings: DecodeSettings = field(default_factory=DecodeSettings)
     voice: VoiceSettings | None = field(default_factory=VoiceSettings)
+    electrodes: Path | None = None
 
 
 class State(StrEnum):

@@ -75,13 +75,14 @@ class Ring:
         known = self._header["breaks"][: int(self._header["break_count"])]
         return sorted(known[(known >= start) & (known < stop)].tolist())
 
-    def read(self, start: int, stop: int) -> Floats:
-        """A ``[stop - start, channels]`` copy, with NaN for samples that are gone or yet to come."""
+    def read(self, start: int, stop: int, columns: slice = slice(None)) -> Floats:
+        """A ``[stop - start, columns]`` copy, with NaN for samples that are gone or yet to come."""
         first, last = max(start, self.oldest), min(stop, self.written)
-        samples = np.full((stop - start, self.channels), np.nan, np.float32)
+        chosen = self._samples[:, columns]
+        samples = np.full((stop - start, chosen.shape[1]), np.nan, np.float32)
         if first < last:
             rows = samples[first - start : last - start]
-            np.take(self._samples, np.arange(first, last) % self.capacity, axis=0, out=rows, mode="clip")
+            rows[:] = chosen[np.arange(first, last) % self.capacity]
             rows[: max(0, self.oldest - first)] = np.nan
         return samples
 

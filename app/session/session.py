@@ -67,7 +67,7 @@ class Session:
 
         cues_out, cues_in = SPAWN.Pipe()
         with cues_out, cues_in:
-            self._acquisition = Child("acquisition", acquire, setup.source, cues_out)
+            self._acquisition = Child("acquisition", acquire, setup, cues_out)
             self._engine = Child("decoder", run_engine, setup, cues_in)
         self._trainer: Child | None = None
         self._children = [self._acquisition, self._engine]
@@ -156,7 +156,7 @@ class Session:
         self._change_decoder(commands.ChangeDecoder(model=folder))
 
     def calibrate(self, recordings: Sequence[Path] = ()) -> None:
-        """Calibrates in the background, from `recordings` or else this session's trials, and uses the result."""
+        """Calibrates in the background, from `recordings` or this session's trials, and swaps it in."""
         if not recordings:
             if self._entry is None:
                 raise SaysoError("There is nothing to calibrate from yet; run a calibration block first.")
@@ -245,10 +245,10 @@ class Session:
         self._engine.link.send(commands.Attach(signal, self.ring))
 
     def _engine_ready(self) -> None:
-        assert self.signal is not None and self._held is not None
+        assert self.signal
         entry = self._entry or self._open_entry()
         self._engine.link.send(commands.Begin(entry.id, entry.recording))
-        held, self._held = self._held, None
+        held, self._held = self._held or [], None
         asked = self._waiting_block or any(isinstance(command, commands.StartBlock) for command in held)
         if self.signal.has_cues and not asked:
             held.append(commands.StartBlock(Block(BlockKind.FOLLOW, speak=True)))

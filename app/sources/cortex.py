@@ -11,8 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.signals import Channel, SignalInfo
-from app.sources.source import Samples
+from app.signals import Channel, Samples, SignalInfo
 from decoder.arrays import Floats
 from decoder.errors import SaysoError
 from decoder.language.phonemes import TRAITS
@@ -101,17 +100,15 @@ class Cortex:
         for spoken in attempts:
             first, last = max(start, spoken.start), min(stop, spoken.stop)
             if first < last:
-                drive, rows = (
-                    spoken.drive[first - spoken.start : last - spoken.start],
-                    slice(first - start, last - start),
-                )
+                drive = spoken.drive[first - spoken.start : last - spoken.start]
+                rows = slice(first - start, last - start)
                 signal_uv[rows] += gamma_uv[rows] * (drive @ self._gamma_map) + drive @ self._slow_map
         signal_uv[:, self.flat] = 0
         return np.rint(signal_uv / GAIN_UV).astype(DTYPE)
 
 
 def _patches(places: Samples, rng: np.random.Generator) -> Floats:
-    """``[traits, channels]``: round patches that favour the middle of the grid, and a broad one for speech."""
+    """``[traits, channels]``: round patches that favour the grid's middle, and a broad one for speech."""
     size = places.max(axis=0)
     centres = rng.beta(2, 2, (len(TRAIT_NAMES), PATCHES, 1, 2)) * size
     centres[0] = size / 2

@@ -51,7 +51,7 @@ class Replay:
 
 @dataclass(frozen=True)
 class Simulated:
-    """The simulated participant, with a grid of 16 to 253 channels. `seed` fixes its noise and its choices."""
+    """The simulated participant, with 16 to 253 channels. `seed` fixes its noise and its choices."""
 
     channels: int = 128
     speed: float = 1.0

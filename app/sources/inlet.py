@@ -43,6 +43,7 @@ class InletSource(Source):
             raise SaysoError(
                 f"The {description} was found, but does not answer; {NOT_FOUND_ADVICE}."
             ) from error
+        self._own_info = self.info  # before the operator's electrode table is joined in
         self._inlet: Any = None
         self._cue_inlet: Any = None
         self._markers: list[tuple[bytes, float]] = []
@@ -88,7 +89,8 @@ class InletSource(Source):
             if time.monotonic() > deadline_s:
                 others = some_of(sorted({found.name() for found in streams if carries_signal(found)}))
                 raise SaysoError(
-                    f"No {wanted} was found in {wanted.wait_s:g} s (found: {others or 'none'}); {NOT_FOUND_ADVICE}."
+                    f"No {wanted} was found in {wanted.wait_s:g} s (found: {others or 'none'}); "
+                    f"{NOT_FOUND_ADVICE}."
                 )
 
     def _read_info(self, found: Any, measured_hz: float | None = None) -> tuple[SignalInfo, tuple[str, ...]]:
@@ -129,7 +131,7 @@ class InletSource(Source):
         if len(alike) != 1:
             return False
         info, _ = self._read_info(alike[0], self.info.rate_hz)
-        if info != self.info or alike[0].channel_format() != self._found.channel_format():
+        if info != self._own_info or alike[0].channel_format() != self._found.channel_format():
             raise SaysoError(
                 f"The {self._description} came back with other channels or another rate; start a new session."
             )

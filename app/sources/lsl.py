@@ -9,6 +9,7 @@ from decoder.errors import SaysoError
 
 # LSL's numeric channel formats (float32, double64, int32, int16, int8, int64), as they are recorded.
 SAMPLE_TYPES = {1: "<f4", 2: "<f4", 4: "<i4", 5: "<i2", 6: "<i2", 7: "<f4"}
+STRING_FORMAT = 3
 
 _network: Network | None = None
 

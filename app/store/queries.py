@@ -11,8 +11,10 @@ from app.paths import data_folder
 from app.store.database import reading, writing
 from app.store.lock import session_runs
 from app.store.recorder import recorded_samples
-from app.store.summaries import Calibration, LoggedUtterance, SessionSummary, check_participant
-from app.store.tables import CalibrationRow, ParticipantRow, SessionRow, TrialRow, UtteranceRow
+from app.store.summaries import Calibration, History, LoggedUtterance, SessionSummary, check_participant
+from app.store.tables import CalibrationRow, ChangeRow, ParticipantRow, SessionRow, TrialRow, UtteranceRow
+from decoder.errors import SaysoError
+from decoder.montage import Montage, Signal
 
 
 def participants() -> list[str]:
@@ -73,6 +75,21 @@ def utterances(session_id: int) -> list[LoggedUtterance]:
     )
     with reading() as log:
         return [LoggedUtterance(*row) for row in log.execute(query)] if log else []
+
+
+def session_history(session_id: int) -> History:
+    with reading() as log:
+        row = log.get(SessionRow, session_id) if log else None
+        if log is None or row is None:
+            raise SaysoError(f"There is no session {session_id}; `sayso sessions` lists those there are.")
+        changes = log.scalars(select(ChangeRow).filter_by(session_id=session_id).order_by(ChangeRow.number))
+        return History(
+            recording=data_folder() / row.recording,
+            montage=Montage(Signal(row.signal), tuple(row.channels), row.rate_hz),
+            changes=tuple((change.sample, change.kind, change.details) for change in changes),
+            model_folders={kept.id: kept.folder for kept in calibrations(row.participant_id)},
+            closed=row.ended is not None and not row.interrupted,
+        )
 
 
 def _summary(row: SessionRow) -> SessionSummary:

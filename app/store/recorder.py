@@ -11,8 +11,7 @@ from typing import Self
 
 import numpy as np
 
-from app.signals import SignalInfo, Trial
-from app.sources.source import Samples
+from app.signals import Samples, SignalInfo, Trial
 
 FORMAT_VERSION = 1
 BINARY_FORMATS = {"<i2": "INT_16", "<i4": "INT_32", "<f4": "IEEE_FLOAT_32"}

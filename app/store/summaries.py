@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from decoder.errors import SaysoError
+from decoder.montage import Montage
 
 DEMO_PARTICIPANT = "demo"
 PARTICIPANT_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
@@ -61,3 +63,14 @@ class LoggedUtterance:
     decoded: str
     spoken: str
     confidence: float
+
+
+@dataclass(frozen=True)
+class History:
+    """All that a session's decoding depended on. `changes` are ``(sample, kind, details)``, in order."""
+
+    recording: Path
+    montage: Montage
+    changes: tuple[tuple[int, str, dict[str, Any]], ...]
+    model_folders: dict[int, Path]
+    closed: bool
