@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QBoxLayout,
     QComboBox,
     QFrame,
@@ -13,9 +14,12 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLayout,
+    QListWidget,
     QProgressBar,
     QPushButton,
     QScrollArea,
+    QSizePolicy,
+    QSlider,
     QTreeWidget,
     QVBoxLayout,
     QWidget,
@@ -23,6 +27,7 @@ from PySide6.QtWidgets import (
 
 from app.ui.theme import icon
 
+CARD_GAP_PX = 12
 STRETCH = None
 Part = QWidget | QLayout | int | None  # a number is that many pixels of space
 
@@ -70,6 +75,37 @@ class Meter(QProgressBar):
         self.setValue(round(100 * fraction))
 
 
+class Dial(QFrame):
+    """A labelled slider that shows its value in `form`. Only the user's own changes emit `changed`."""
+
+    changed = Signal()
+
+    def __init__(self, label: str, least: float, most: float, step: float, form: str) -> None:
+        super().__init__()
+        self._step, self._form, self._reading = step, form, Text(tone="muted")
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setTracking(False)
+        self.slider.setRange(round(least / step), round(most / step))
+        self.slider.sliderMoved.connect(self._read_out)
+        self.slider.valueChanged.connect(self._read_out)
+        self.slider.valueChanged.connect(self.changed)
+        self.setLayout(field(label, self.slider, self._reading))
+
+    @property
+    def value(self) -> float:
+        return round(self.slider.value() * self._step, 6)
+
+    @value.setter
+    def value(self, value: float) -> None:
+        with QSignalBlocker(self):
+            self.slider.setValue(round(value / self._step))
+        self._read_out(self.slider.value())
+
+    def _read_out(self, steps: int) -> None:
+        self._reading.setText(self._form.format(steps * self._step))
+        self.slider.setAccessibleDescription(self._reading.text())
+
+
 def plain_tooltip(text: str) -> str:
     return f"<p>{escape(text)}</p>" if text else ""
 
@@ -108,13 +144,21 @@ def choice(name: str) -> QComboBox:
     return result
 
 
+def listing(name: str, *, wrap: bool = False) -> QListWidget:
+    result = QListWidget()
+    result.setAccessibleName(name)
+    result.setWordWrap(wrap)
+    _take_spare_height(result)
+    return result
+
+
 def table(name: str, headings: Sequence[str], *, widest: int = 0) -> QTreeWidget:
     """A flat table in which column `widest` takes the spare room."""
     result = QTreeWidget()
     result.setRootIsDecorated(False)
     result.setAccessibleName(name)
     result.setHeaderLabels(list(headings))
-    result.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    _take_spare_height(result)
     result.header().setStretchLastSection(False)
     result.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     result.header().setSectionResizeMode(widest, QHeaderView.ResizeMode.Stretch)
@@ -127,6 +171,15 @@ def row(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:
 
 def column(*parts: Part, gap: int = 8, margin: int = 0) -> QBoxLayout:
     return _fill(QVBoxLayout(), parts, gap, margin)
+
+
+def split(main: QWidget, side: QWidget) -> QBoxLayout:
+    """Two cards side by side, in the proportions that every such pair shares so that their edges line up."""
+    layout = row(main, side, gap=CARD_GAP_PX)
+    for widget, share in ((main, 8), (side, 5)):
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        layout.setStretchFactor(widget, share)
+    return layout
 
 
 def field(label: str, control: QWidget, *beside: Part) -> QBoxLayout:
@@ -151,6 +204,14 @@ def scrolling(content: QWidget) -> QScrollArea:
     content.setAutoFillBackground(False)
     result.viewport().setAutoFillBackground(False)
     return result
+
+
+def _take_spare_height(view: QAbstractItemView) -> None:
+    policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+    policy.setVerticalStretch(1)
+    view.setSizePolicy(policy)
+    view.setMinimumHeight(56)
+    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
 
 def _fill(layout: QBoxLayout, parts: Sequence[Part], gap: int, margin: int) -> QBoxLayout:

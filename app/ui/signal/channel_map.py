@@ -6,13 +6,13 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPainter, QPixmap, QShortcut
-from PySide6.QtWidgets import QButtonGroup, QFrame, QGridLayout, QLabel, QListWidget
+from PySide6.QtWidgets import QButtonGroup, QFrame, QGridLayout, QLabel
 
 from app.signals import SignalInfo
 from app.ui.signal.electrodes import ElectrodePlot
 from app.ui.signal.projection import flatten, in_rows
 from app.ui.theme import theme
-from app.ui.widgets import STRETCH, Line, Text, button, column, frame, row
+from app.ui.widgets import STRETCH, Line, Text, button, column, frame, listing, row
 from decoder.arrays import Floats
 from decoder.events import Fault
 from decoder.montage import Signal as SignalKind
@@ -54,9 +54,7 @@ class ChannelMap(QFrame):
         )
         self.plot.pointed.connect(self._describe_current)
         self.plot.activated.connect(lambda index: self.toggled.emit(self.drawn[index]))
-        self.others = QListWidget()
-        self.others.setAccessibleName("Channels that are not on the map")
-        self.others.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.others = listing("Channels that are not on the map")
         self.others.addItems(self._listed)
         self.others.itemClicked.connect(self._toggle_listed)
         space = QShortcut(Qt.Key.Key_Space, self.others, context=Qt.ShortcutContext.WidgetShortcut)
@@ -88,12 +86,9 @@ class ChannelMap(QFrame):
 
     def set_faults(self, faults: Mapping[str, Fault]) -> None:
         self._faults = faults
-        self.plot.set_shapes(
-            [SYMBOLS[faults[name]] if name in faults else self._good_symbol for name in self.drawn],
-            [self._pens[name in faults] for name in self.drawn],
-        )
+        left_out = self.left_out()
         for index, name in enumerate(self._listed):
-            reason = self.left_out().get(name)
+            reason = left_out.get(name)
             self.others.item(index).setText(f"{name} · {reason}" if reason else name)
         if self.plot.hasFocus():
             self._describe_current()
@@ -114,6 +109,13 @@ class ChannelMap(QFrame):
     def _redraw(self) -> None:
         self._heat_legend.setVisible(self.activity.isChecked())
         self._quality_legend.setVisible(self.quality.isChecked())
+        symbols = {
+            name: SYMBOLS[fault] if self.quality.isChecked() else "x" for name, fault in self._faults.items()
+        }
+        self.plot.set_shapes(
+            [symbols.get(name, self._good_symbol) for name in self.drawn],
+            [self._pens[name in symbols] for name in self.drawn],
+        )
         self._fill()
 
     def _fill(self) -> None:

@@ -1,12 +1,12 @@
 """Sample numbers laid out in time: they run on across a dropout, and the picture must not."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from decoder.arrays import Floats
 
-ReadColumns = Callable[[int, int, Sequence[int]], Floats]
+ReadColumns = Callable[[int, int, slice], Floats]
 
 
 class Timeline:
@@ -29,14 +29,16 @@ class Timeline:
         """The signal was missing for `duration_s` before `sample`."""
         self._stretches.append((sample, self._stretches[-1][1] + max(1, round(duration_s * self.rate_hz))))
 
-    def read(self, start: int, stop: int, columns: Sequence[int]) -> Floats:
+    def read(self, start: int, stop: int, columns: range) -> Floats:
         """``[stop - start, columns]``, NaN where there was no signal."""
         result = np.full((stop - start, len(columns)), np.nan, np.float32)
         following = self.sample_count
         for first, shift in reversed(self._stretches):
             low, high = max(first, start - shift), min(following, stop - shift)
             if low < high:
-                result[low + shift - start : high + shift - start] = self._read(low, high, columns)
+                result[low + shift - start : high + shift - start] = self._read(
+                    low, high, slice(columns.start, columns.stop)
+                )
             if first + shift <= start:
                 break
             following = min(first, following)

@@ -43,6 +43,7 @@ class TracePlot(QWidget):
         super().__init__()
         self.info, self._timeline = info, timeline
         self.lane_uv: float | None = None  # fitted to the first half second of signal
+        self.frames_drawn = 0
         self._anchor = 0  # the page shown is the one with this channel
         self._left_out: Mapping[str, str] = {}
         self._raster: Raster | None = None
@@ -142,6 +143,7 @@ class TracePlot(QWidget):
             painter.fillRect(event.rect(), theme().card)
             if self._raster is not None:
                 self._paint_picture(painter, self._raster)
+                self.frames_drawn += 1
             if not self.picture.contains(event.rect()):
                 font = painter.font()
                 font.setPixelSize(11)

@@ -1,8 +1,11 @@
+import sys
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
 
 from app.ui.theme import apply_theme
+from app.ui.window import MainWindow
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -19,3 +22,18 @@ def drawn():
         return np.frombuffer(image.bits(), np.uint32).reshape(image.height(), image.width()).copy()
 
     return grab
+
+
+@pytest.fixture
+def window(qtbot, monkeypatch):
+    """The real main window, showing errors as the application does."""
+    window = MainWindow()
+    window.resize(1366, 700)
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: window.report(error))
+    with qtbot.waitExposed(window):
+        window.show()
+    yield window
+    window.close()
+    qtbot.waitUntil(lambda: not window.isVisible(), timeout=30_000)
+    window.frames.stop()
+    window.deleteLater()

@@ -1,0 +1,108 @@
+"""The whole bedside loop under load: the real window, 253 simulated channels at 1 kHz, and the voice."""
+
+import os
+import time
+from contextlib import suppress
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
+
+import psutil
+
+from app.benchmarks import Figures, Options
+from app.session import messages
+from app.session.demo import start_demo
+from app.sources.descriptions import Simulated
+from app.ui.application import run_window
+from app.ui.window import MainWindow
+from decoder.errors import SaysoError
+
+CHANNELS = 253
+MEMORY_EVERY_S = 0.5
+
+
+def measure(options: Options) -> Figures:
+    """It has no peer, so its ``ratio`` is None. The session goes to a temporary data folder."""
+    run = _Run(options.seconds)
+    with TemporaryDirectory() as home, patch.dict(os.environ, SAYSO_HOME=home):
+        run_window(run.begin)
+    if run.figures is None:
+        raise SaysoError(f"The bedside benchmark did not finish. {run.problem}")
+    return run.figures
+
+
+def resident_mb() -> float:
+    """This process and all its children. Pages that they share are counted for each, which errs high."""
+    total = 0
+    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total / 1e6
+
+
+class _Run:
+    """Counts from the start of the conversation; memory is also watched during the calibration before it."""
+
+    def __init__(self, seconds: float) -> None:
+        self.figures: Figures | None = None
+        self.problem = "Its window was closed."
+        self._seconds = seconds
+        self._start: tuple[float, dict[str, int]] | None = None
+        self._peak_mb = {"calibrating": 0.0, "conversing": 0.0}
+        self._memory_due_s = 0.0
+        self._utterances = self._spoken = 0
+
+    def begin(self, window: MainWindow) -> None:
+        self._window = window
+        window.updated.connect(self._note)
+        window.frames.timeout.connect(self._watch)
+        window.show_session(start_demo(Simulated(CHANNELS)))
+
+    def _note(self, update: messages.Update) -> None:
+        match update:
+            case messages.BlockStarted():
+                self._start = time.monotonic(), self._counts()
+            case messages.Said():
+                self._utterances += 1
+                self._spoken += update.spoken
+            case messages.Problem(message):
+                self.problem = message
+                self._window.close()
+
+    def _counts(self) -> dict[str, int]:
+        view = self._window.view
+        assert view is not None
+        status = view.session.status
+        return {
+            "frames": view.signal.traces.plot.frames_drawn if view.signal else 0,
+            "steps": status.steps,
+            "missed_deadlines": status.missed_steps,
+            "lost_samples": status.lost_samples,
+            "audio_underruns": status.sound.underruns if status.sound else 0,
+        }
+
+    def _watch(self) -> None:
+        now_s, view = time.monotonic(), self._window.view
+        if self.figures or view is None:
+            return
+        if now_s >= self._memory_due_s:
+            phase = "conversing" if self._start else "calibrating"
+            self._peak_mb[phase] = max(self._peak_mb[phase], resident_mb())
+            self._memory_due_s = now_s + MEMORY_EVERY_S
+        if self._start is None or (seconds := now_s - self._start[0]) < self._seconds:
+            return
+        counts = {name: count - self._start[1][name] for name, count in self._counts().items()}
+        sound = view.session.status.sound
+        self.figures = {
+            "ratio": None,
+            "seconds": round(seconds, 1),
+            "channels": CHANNELS,
+            "window": f"{self._window.width()}x{self._window.height()}",
+            "frames_per_s": round(counts.pop("frames") / seconds, 1),
+            **counts,
+            "utterances": self._utterances,
+            "spoken": self._spoken,
+            "sound": "playing" if sound and sound.ready else f"silent: {sound.reason if sound else 'off'}",
+            "peak_memory_mb": round(self._peak_mb["conversing"]),
+            "peak_memory_calibrating_mb": round(self._peak_mb["calibrating"]),
+        }
+        self._window.close()

@@ -1,0 +1,38 @@
+"""Running the main window until it is closed."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import cast
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from app.ui.theme import apply_theme
+from app.ui.window import MainWindow
+from decoder.errors import SaysoError
+
+DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def run_window(begin: Callable[[MainWindow], object]) -> None:
+    """Show the window and call `begin` with it. However it ends, the session is closed and saved."""
+    if sys.platform == "linux" and not any(map(os.environ.get, DISPLAYS)):  # Qt would abort
+        raise SaysoError("There is no display to open the window on; use a desktop, or sayso live.")
+    application = QApplication(["sayso"])
+    application.setApplicationName("Sayso")
+    apply_theme(application)
+    window = MainWindow()
+    # Whatever a button or a timer raises arrives here, so no view needs to catch errors to show them.
+    sys.excepthook = lambda kind, error, trace: window.report(cast(Exception, error))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
+    window.show()
+    QTimer.singleShot(0, lambda: begin(window))
+    try:
+        application.exec()
+    finally:
+        sys.excepthook = sys.__excepthook__
+        if window.view:
+            window.view.session.close()

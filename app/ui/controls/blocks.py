@@ -1,0 +1,130 @@
+"""Choosing, running and reviewing blocks."""
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QRadioButton, QSpinBox
+
+from app.session import messages
+from app.session.blocks import MAX_REST_S, MAX_TRIALS, PACES, Block, BlockKind, draw_prompts
+from app.session.session import Session
+from app.ui.widgets import Line, Meter, Text, button, column, frame, listing, note, row
+from app.ui.wording import BLOCK_NAMES, outcome
+
+PURPOSES = {
+    BlockKind.REST: "The participant stays still and quiet, which shows Sayso what silence is like.",
+    BlockKind.CALIBRATION: "The participant attempts each cued phrase. Sayso calibrates when the block ends.",
+    BlockKind.TEST: "Cued phrases are decoded and scored against their cues.",
+    BlockKind.CONVERSATION: "No cues. Sayso finds each attempt and says it if it is sure.",
+    BlockKind.FOLLOW: "Trials are cued by the stream or recording itself.",
+}
+USUAL_TRIALS = {BlockKind.CALIBRATION: 50, BlockKind.TEST: 10}
+
+
+def number(least: int, most: int, value: int, unit: str = "", step: int = 1) -> QSpinBox:
+    return QSpinBox(minimum=least, maximum=most, value=value, suffix=unit, singleStep=step)
+
+
+class BlockControls(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._phrases = session, session.setup.phrases
+        self._running: Block | None = None
+        self._speaks = {BlockKind.CONVERSATION: True, BlockKind.FOLLOW: True}
+        self.kinds = {kind: QRadioButton(name) for kind, name in BLOCK_NAMES.items()}
+        self.purpose = note()
+        self.purpose.setFixedHeight(34)
+        self.trials = number(1, MAX_TRIALS, 1)
+        self.pace = number(round(100 * PACES[0]), round(100 * PACES[1]), 100, "%", step=10)
+        self.pace.setToolTip("At 50% the participant has twice as long for each phrase.")
+        self.rest = number(1, MAX_REST_S, 30, " s", step=10)
+        self.speak = QCheckBox("Speak aloud")
+        self.speak.clicked.connect(self._speak_changed)
+        self._options = QFormLayout()
+        for label, control in (("Trials", self.trials), ("Pace", self.pace), ("Length", self.rest)):
+            self._options.addRow(label, control)
+        self._options.addRow(self.speak)
+        self.start = button("Start block", self._start, "primary")
+        self.stop = button("Stop block", session.stop_block)
+        self.now, self.progress = Line(look="strong"), Meter("Block progress")
+        self.outcomes = listing("Finished blocks", wrap=True)
+        self.setLayout(
+            column(
+                frame(column(self.now, self.progress, margin=10), "well"),
+                column(*self.kinds.values(), gap=3),
+                self.purpose,
+                self._options,
+                row(self.start, self.stop),
+                4,
+                Text("Finished blocks", "strong"),
+                self.outcomes,
+                margin=14,
+            )
+        )
+        for option in self.kinds.values():
+            option.toggled.connect(self._kind_toggled)
+        self.kinds[BlockKind.CONVERSATION if session.setup.model else BlockKind.CALIBRATION].setChecked(True)
+        self.kinds[BlockKind.FOLLOW].hide()
+        self._show_running(None)
+
+    @property
+    def kind(self) -> BlockKind:
+        return next(kind for kind, option in self.kinds.items() if option.isChecked())
+
+    def handle(self, update: messages.Update) -> None:
+        match update:
+            case messages.Connected(has_cues=has_cues):
+                self.kinds[BlockKind.FOLLOW].setVisible(has_cues)
+            case messages.DecoderChanged(phrases=phrases):
+                self._phrases = phrases
+            case messages.BlockStarted(block):
+                self._speaks[block.kind] = block.speak
+                self.kinds[block.kind].setChecked(True)
+                self.speak.setChecked(block.speak)
+                self._show_running(block)
+            case messages.Prompted(number=trial, total=total) if self._running:
+                self.now.say(
+                    f"{BLOCK_NAMES[self._running.kind]}: trial {trial}{f' of {total}' if total else ''}"
+                )
+                self.progress.fill((trial - 1) / total if total else 0)
+                self.progress.setVisible(bool(total))
+            case messages.BlockEnded(block, tally, completed):
+                name = BLOCK_NAMES[block.kind] + ("" if completed else " (stopped early)")
+                self.outcomes.insertItem(
+                    0, f"{self.outcomes.count() + 1}. {name}: {outcome(block.kind, tally)}"
+                )
+                self._show_running(None)
+                if completed and block.kind is BlockKind.CALIBRATION:
+                    self._session.calibrate()
+
+    def _show_running(self, block: Block | None) -> None:
+        self._running = block
+        self.now.say(
+            *(f"{BLOCK_NAMES[block.kind]} is running", "accent")
+            if block
+            else ("No block is running", "muted")
+        )
+        self.progress.hide()
+        self.stop.setEnabled(block is not None)
+        self.start.setEnabled(block is None or block.kind is not self.kind)
+
+    def _kind_toggled(self, checked: bool) -> None:
+        if not checked:
+            return
+        kind = self.kind
+        self.purpose.say(PURPOSES[kind])
+        self.trials.setValue(USUAL_TRIALS.get(kind, 1))
+        self.speak.setChecked(self._speaks.get(kind, False))
+        self._options.setRowVisible(self.trials, kind in USUAL_TRIALS)
+        self._options.setRowVisible(self.pace, kind in USUAL_TRIALS)
+        self._options.setRowVisible(self.rest, kind is BlockKind.REST)
+        self._options.setRowVisible(self.speak, kind not in (BlockKind.REST, BlockKind.CALIBRATION))
+        self.start.setEnabled(self._running is None or self._running.kind is not kind)
+
+    def _speak_changed(self, on: bool) -> None:
+        self._speaks[self.kind] = on
+        if self._running and self._running.kind is self.kind:
+            self._session.set_speak(on)
+
+    def _start(self) -> None:
+        prompts = draw_prompts(self._phrases, self.trials.value()) if self.kind in USUAL_TRIALS else ()
+        self._session.start_block(
+            Block(self.kind, prompts, self.pace.value() / 100, self.rest.value(), self.speak.isChecked())
+        )

@@ -1,0 +1,100 @@
+"""The operator's view of one session."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QTabWidget
+
+from app.preferences import Preferences, save_preferences
+from app.session import messages
+from app.session.session import Session
+from app.ui.controls.blocks import BlockControls
+from app.ui.controls.calibration import CalibrationControls
+from app.ui.controls.phrases import PhraseControls
+from app.ui.controls.voice import VoiceControls
+from app.ui.signal.view import SignalView
+from app.ui.speech import RecentUtterances, SpeechView
+from app.ui.status import StatusStrip
+from app.ui.widgets import CARD_GAP_PX, Text, column, frame, row, scrolling, split
+
+SIDEBAR_PX = 304
+STATUS_MS = 250
+
+
+class OperatorView(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.blocks, self.calibration = BlockControls(session), CalibrationControls(session)
+        self.phrases, self.voice = PhraseControls(session), VoiceControls(session)
+        self.speech, self.recent, self.strip = SpeechView(), RecentUtterances(), StatusStrip()
+        self.signal: SignalView | None = None
+        self._decoder: messages.DecoderChanged | None = None
+        self._logged = False
+
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs.setAccessibleName("Session controls")
+        self.tabs.setDocumentMode(True)
+        self.tabs.tabBar().setExpanding(True)
+        self.tabs.tabBar().setDrawBase(False)
+        pages = {
+            "&Blocks": self.blocks,
+            "&Calibration": self.calibration,
+            "&Phrases": self.phrases,
+            "&Voice": self.voice,
+        }
+        for name, page in pages.items():
+            self.tabs.addTab(scrolling(page), name)
+        sidebar = frame(column(self.tabs, margin=1), "card")
+        sidebar.setFixedWidth(SIDEBAR_PX)
+        waiting = Text(f"Connecting: {session.setup.source}", tone="muted", wrap=True)
+        waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._placeholder = frame(column(waiting), "card")
+        self._main = column(split(self.speech, self.recent), self._placeholder, gap=CARD_GAP_PX)
+        self._main.setStretch(1, 1)
+        self.setLayout(
+            column(row(sidebar, self._main, gap=CARD_GAP_PX, margin=CARD_GAP_PX), self.strip, gap=0)
+        )
+
+        self.voice.changed.connect(self._remember)
+        timer = QTimer(self)
+        timer.timeout.connect(self._show_status)
+        timer.start(STATUS_MS)
+        self._show_status()
+
+    def handle(self, update: messages.Update) -> None:
+        match update:
+            case messages.Connected(info) if self.session.ring:
+                self.signal = SignalView(self.session, info, self.session.ring)
+                self._main.replaceWidget(self._placeholder, self.signal)
+                self._placeholder.deleteLater()
+            case messages.Started():
+                self._logged = True
+                self._remember()
+            case messages.DecoderChanged():
+                self._decoder = update
+                self._remember()
+        for part in (
+            self.signal,
+            self.speech,
+            self.recent,
+            self.calibration,
+            self.phrases,
+            self.voice,
+            self.blocks,
+        ):
+            if part:
+                part.handle(update)
+
+    def _show_status(self) -> None:
+        status = self.session.status
+        self.speech.show_status(status)
+        self.calibration.show_status(status)
+        self.strip.show_status(status, self.calibration.progress.value() / 100)
+
+    def _remember(self) -> None:
+        if self._logged:
+            setup = self.session.setup
+            decoder = self._decoder or setup
+            preferences = Preferences(
+                decoder.phrases, decoder.settings, self.voice.settings, setup.electrodes
+            )
+            save_preferences(setup.participant, preferences)

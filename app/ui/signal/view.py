@@ -1,0 +1,48 @@
+"""The traces and the channel map of a running session, kept in step with each other."""
+
+from PySide6.QtWidgets import QFrame
+
+from app.session import messages
+from app.session.ring import Ring
+from app.session.session import Session
+from app.signals import SignalInfo
+from app.ui.signal.channel_map import ChannelMap
+from app.ui.signal.timeline import Timeline
+from app.ui.signal.traces import Traces
+from app.ui.widgets import split
+from decoder.events import Fault, QualityChanged
+
+LEAST_GAP_S = 0.05  # a break is drawn wide enough to see, however little was lost
+
+
+class SignalView(QFrame):
+    def __init__(self, session: Session, info: SignalInfo, ring: Ring) -> None:
+        super().__init__()
+        self._session, self._ring = session, ring
+        self._marked: set[str] = set()
+        self._timeline = Timeline(ring.read, info.rate_hz)
+        self.traces, self.map = Traces(info, self._timeline), ChannelMap(info)
+        self.traces.plot.set_left_out(self.map.left_out())
+        self.map.toggled.connect(self._toggle)
+        self.setLayout(split(self.traces, self.map))
+
+    def refresh(self) -> None:
+        ring, written = self._ring, self._ring.written
+        for sample in ring.breaks(self._timeline.sample_count, written):
+            self._timeline.add_gap(sample, max(ring.age_s(sample - 1) - ring.age_s(sample), LEAST_GAP_S))
+        self._timeline.sample_count = written
+        self.traces.plot.refresh()
+
+    def handle(self, update: messages.Update) -> None:
+        match update:
+            case messages.Stepped(high_gamma=high_gamma):
+                self.map.set_activity(high_gamma)
+            case QualityChanged(faults=faults):
+                self._marked = {name for name, fault in faults.items() if fault is Fault.MARKED}
+                self.map.set_faults(faults)
+                self.traces.plot.set_left_out(self.map.left_out())
+
+    def _toggle(self, name: str) -> None:
+        self._marked ^= {name}
+        self._session.mark_bad(self._marked)
+        self.traces.plot.show_channel(name)

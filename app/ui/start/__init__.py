@@ -1,0 +1,1 @@
+"""The start page: who, from which source, decoded how."""

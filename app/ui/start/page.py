@@ -1,0 +1,207 @@
+"""The page on which a session is set up."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QLineEdit, QRadioButton, QStackedWidget
+
+from app.formats.phrases import read_phrases
+from app.preferences import Preferences, load_preferences
+from app.session.messages import Setup
+from app.sources.descriptions import Replay, SourceDescription
+from app.store.summaries import DEMO_PARTICIPANT
+from app.ui.files import FOLDER, RECORDINGS, TABLES, PathField
+from app.ui.start.streams import StreamChooser
+from app.ui.widgets import STRETCH, Part, Text, button, choice, column, field, frame, listing, note, row
+from app.ui.wording import accuracy, counted, made
+from decoder.errors import SaysoError
+
+WIDTH_PX = 1040
+MODEL_FOLDER = "From a model folder…"
+
+
+def step(title: str, *parts: Part) -> QFrame:
+    return frame(column(Text(title, "heading"), *parts, gap=10, margin=18), "card")
+
+
+class StartPage(QFrame):
+    """The simulator and the demo participant go only with each other, so choosing one chooses the other."""
+
+    demo_requested = Signal()
+    session_requested = Signal(Setup)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._filled_for: str | None = None
+        self.participants = listing("Participants")
+        self.new_id = QLineEdit(placeholderText="New coded ID, such as P01")
+        self.new_id.setAccessibleName("New participant's coded ID")
+        self.new_id.returnPressed.connect(self.add_participant)
+        who = step(
+            "1   Participant",
+            self.participants,
+            row(self.new_id, button("Add", self.add_participant), gap=6),
+            note("Use a code, never a name or a hospital number."),
+        )
+        who.setFixedWidth(330)
+
+        self.simulated, self.live, self.replay = self._sources = [
+            QRadioButton(name) for name in ("Simulator", "Live stream (LSL)", "Recording file")
+        ]
+        self.streams = StreamChooser()
+        self.recording = PathField("Recording to replay", RECORDINGS, "EDF, BrainVision, FIF…")
+        self._details = QStackedWidget()
+        for page in (
+            column(
+                note(
+                    "Synthetic ECoG from a simulated participant, who is calibrated and starts to talk "
+                    "without any set-up. Good for learning Sayso and for checking the sound."
+                ),
+                STRETCH,
+            ),
+            column(self.streams),
+            column(
+                self.recording,
+                note("It is replayed in real time. If it has a table of trials, their cues are followed."),
+                STRETCH,
+            ),
+        ):
+            self._details.addWidget(frame(page))
+        source = step("2   Source", row(*self._sources, STRETCH, gap=22), self._details)
+
+        self.calibration = choice("Calibration")
+        self.model = PathField("Model folder", FOLDER, "A folder made by sayso train")
+        self.phrases = PathField("Phrase list", TABLES, "")
+        self.electrodes = PathField("Electrode table", TABLES, "The source’s own positions")
+        options = row(
+            column(field("Calibration", self.calibration), self.model, STRETCH, gap=6),
+            column(field("Phrase list", self.phrases), STRETCH),
+            column(field("Electrode table", self.electrodes), STRETCH),
+            gap=18,
+        )
+        for index in range(options.count()):
+            options.setStretch(index, 1)
+        self._decoding = step("3   Decoding (optional)", options)
+
+        self.start = button("Start session", self._start, "primary")
+        self.start.setMinimumSize(170, 38)
+        choices = frame(row(who, source, gap=14))
+        choices.setFixedHeight(280)
+        notice = Text(
+            "Research software: not a medical device or a nurse call. Decoded speech is not consent.", "note"
+        )
+        sheet = frame(
+            column(
+                Text("Start a session", "title"),
+                choices,
+                self._decoding,
+                row(notice, STRETCH, self.start),
+                gap=14,
+            )
+        )
+        sheet.setFixedWidth(WIDTH_PX)
+        self.setLayout(column(STRETCH, row(STRETCH, sheet, STRETCH), STRETCH, margin=12))
+
+        self.simulated.setChecked(True)
+        self.participants.itemSelectionChanged.connect(self._participant_chosen)
+        self.calibration.currentTextChanged.connect(lambda text: self.model.setVisible(text == MODEL_FOLDER))
+        for option in self._sources:
+            option.toggled.connect(self._source_toggled)
+
+    @property
+    def participant(self) -> str | None:
+        """The chosen real participant."""
+        chosen = self.participants.selectedIndexes()
+        return str(chosen[0].data()) if chosen and chosen[0].row() > 0 else None
+
+    @property
+    def first_run(self) -> bool:
+        return self.participants.count() == 1
+
+    def reload(self, chosen: str | None = None) -> None:
+        from app.store.queries import participants
+
+        chosen = (chosen or self.participant or "").casefold()
+        real = [name for name in participants() if name.casefold() != DEMO_PARTICIPANT]
+        self.new_id.clear()
+        self.participants.clearSelection()
+        self.participants.clear()
+        self.participants.addItems([f"{DEMO_PARTICIPANT} (simulated)", *real])
+        rows = [index for index, name in enumerate(real, start=1) if name.casefold() == chosen]
+        self.participants.setCurrentRow(rows[0] if rows else 0)
+
+    def begin_real_setup(self) -> None:
+        self.live.setChecked(True)
+        self.new_id.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def add_participant(self) -> None:
+        from app.store.queries import add_participant
+
+        add_participant(name := self.new_id.text().strip())
+        self.reload(name)
+
+    def _participant_chosen(self) -> None:
+        from app.store.queries import calibrations
+
+        if self.participant and self.simulated.isChecked():
+            self.live.setChecked(True)
+        elif not self.participant and self.participants.selectedItems():
+            self.simulated.setChecked(True)
+        if self._filled_for:  # one participant's files must not pass to the next
+            self.phrases.path = self.model.path = self.electrodes.path = None
+        self._filled_for = self.participant
+        self._decoding.setEnabled(not self.simulated.isChecked())
+        self.calibration.clear()
+        for kept in calibrations(self.participant) if self.participant else ():
+            self.calibration.addItem(f"{made(kept)} · {kept.signal} · {accuracy(kept)}", str(kept.folder))
+        self.calibration.addItems(["Calibrate during the session", MODEL_FOLDER])
+        if self.model.path:
+            self.calibration.setCurrentText(MODEL_FOLDER)
+        preferences = load_preferences(self.participant) if self.participant else Preferences()
+        whose = "care phrase" if preferences.phrases == Preferences().phrases else "saved phrase"
+        self.phrases.edit.setPlaceholderText(counted(len(preferences.phrases), whose))
+        self.electrodes.path = self.electrodes.path or preferences.electrodes
+
+    def _source_toggled(self, checked: bool) -> None:
+        if not checked:
+            return
+        self._details.setCurrentIndex([option.isChecked() for option in self._sources].index(True))
+        if self.simulated.isChecked():
+            self.participants.item(0).setSelected(True)
+        elif not self.participant:
+            self.participants.clearSelection()  # never guess whose signal this is
+        if self.live.isChecked() and not self.streams.scope.currentIndex():
+            self.streams.search()
+
+    def _start(self) -> None:
+        if self.simulated.isChecked():
+            self.demo_requested.emit()
+            return
+        source, model = self._source(), self._model()
+        phrases = tuple(read_phrases(self.phrases.path)) if self.phrases.path else None
+        electrodes = self.electrodes.path
+        participant = self.new_id.text().strip() or self.participant
+        if not participant:
+            self.new_id.setFocus()
+            raise SaysoError("Choose a participant, or type a coded ID for a new one.")
+        if self.new_id.text().strip() and self.participant:
+            raise SaysoError(f"{self.participant} is chosen but another ID is typed; press Add or clear it.")
+        kept = load_preferences(participant)
+        setup = Setup(
+            participant, source, phrases or kept.phrases, model, kept.settings, kept.voice, electrodes
+        )
+        self.session_requested.emit(setup)
+
+    def _source(self) -> SourceDescription:
+        if self.live.isChecked():
+            return self.streams.source()
+        if self.recording.path is None:
+            raise SaysoError("Choose a recording to replay.")
+        return Replay(self.recording.path)
+
+    def _model(self) -> Path | None:
+        if self.calibration.currentText() != MODEL_FOLDER:
+            return Path(folder) if (folder := self.calibration.currentData()) else None
+        if self.model.path is None:
+            raise SaysoError("Choose the model folder, or calibrate during the session.")
+        return self.model.path

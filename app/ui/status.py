@@ -1,0 +1,72 @@
+"""The strip that says at a glance whether signal, recording, decoder and sound are well."""
+
+from PySide6.QtWidgets import QFrame
+
+from app.session.messages import STALE_S, State, Status
+from app.ui.widgets import Line, row
+from app.ui.wording import clock, counted
+
+Reading = tuple[str, str]  # tone and text
+MARKS = {"good": "●", "muted": "○", "warning": "▲", "danger": "▲"}
+
+
+def signal_reading(status: Status) -> Reading:
+    if status.signal_ended:
+        return "muted", "Signal has ended"
+    if status.signal_age_s is None:
+        return "muted", "Waiting for signal"
+    if not status.signal_fresh:
+        return "danger", f"No signal for {clock(status.signal_age_s)}"
+    if status.lost_samples:
+        return "warning", f"Signal live, {counted(status.lost_samples, 'sample')} lost"
+    return "good", f"Signal live, {status.signal_age_s:.2f} s old"
+
+
+def recording_reading(status: Status) -> Reading:
+    if status.recording:
+        return "good", f"Recording {clock(status.recorded_s)}"
+    if status.state is State.RUNNING and status.signal_fresh and not status.signal_ended:
+        return "danger", "Not recording"
+    return "muted", f"Recorded {clock(status.recorded_s)}" if status.recorded_s else "Not recording yet"
+
+
+def decoder_reading(status: Status, calibrated: float) -> Reading:
+    if status.steps and status.lag_s > STALE_S:
+        return "danger", f"Decoder is {status.lag_s:.0f} s behind"
+    if status.calibrating:
+        return "muted", f"Calibrating, {calibrated:.0%}"
+    if status.calibration is None:
+        return "muted", "Not calibrated"
+    late = f", {counted(status.missed_steps, 'late step')}" if status.missed_steps else ""
+    return "good", f"Decoder ready{late}"
+
+
+def sound_reading(status: Status) -> Reading:
+    if status.sound is None:
+        return "muted", "Sound is not running"
+    if not status.sound.ready:
+        return "warning", f"Silent: {status.sound.reason}"
+    dropouts = f", {counted(status.sound.underruns, 'dropout')}" if status.sound.underruns else ""
+    return "good", ("Speaking" if status.sound.speaking else "Sound ready") + dropouts
+
+
+class StatusStrip(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("look", "strip")
+        self.signal, self.recording, self.decoder, self.sound = lines = [Line() for _ in range(4)]
+        for line, width in ((self.signal, 240), (self.recording, 170), (self.decoder, 230)):
+            line.setFixedWidth(width)
+        layout = row(*lines)
+        layout.setContentsMargins(18, 7, 18, 7)
+        self.setLayout(layout)
+
+    def show_status(self, status: Status, calibrated: float) -> None:
+        """`calibrated` is how far the calibration being made has got."""
+        for line, (tone, text) in (
+            (self.signal, signal_reading(status)),
+            (self.recording, recording_reading(status)),
+            (self.decoder, decoder_reading(status, calibrated)),
+            (self.sound, sound_reading(status)),
+        ):
+            line.say(f"{MARKS[tone]}  {text}", tone)

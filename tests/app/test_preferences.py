@@ -1,0 +1,28 @@
+from pathlib import Path
+
+import pytest
+
+from app.preferences import Preferences, load_preferences, save_preferences
+from app.session.speech import VoiceSettings
+from decoder.errors import SaysoError
+from decoder.settings import DecodeSettings
+
+CHOSEN = Preferences(
+    ("Café, please.",), DecodeSettings(0.8, 3), VoiceSettings(1.2, 0.5, "Headset", Path("v")), Path("e.tsv")
+)
+
+
+def test_each_participant_keeps_their_own_choices():
+    save_preferences("P01", CHOSEN)
+    assert load_preferences("p01") == CHOSEN
+    assert load_preferences("P02") == Preferences()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("{", "damaged"), ("[]", "damaged"), ('{"format": 2}', "format 2")]
+)
+def test_a_file_that_cannot_be_read_is_named(sayso_home, text, cause):
+    save_preferences("P01", CHOSEN)
+    (sayso_home / "preferences" / "p01.json").write_text(text)
+    with pytest.raises(SaysoError, match=f"p01.json.*{cause}"):
+        load_preferences("P01")

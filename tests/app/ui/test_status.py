@@ -1,0 +1,41 @@
+from dataclasses import replace
+
+import pytest
+
+from app.session.messages import State, Status
+from app.session.speech import SoundStatus
+from app.ui.status import StatusStrip
+
+WELL = Status(
+    state=State.RUNNING,
+    simulated=False,
+    signal_age_s=0.02,
+    signal_ended=False,
+    recording=True,
+    recorded_s=3725,
+    lag_s=0,
+    steps=100,
+    missed_steps=0,
+    lost_samples=0,
+    sound=SoundStatus(ready=True),
+    block=None,
+    calibrating=False,
+    calibration=None,
+)
+
+
+@pytest.mark.parametrize(
+    ("change", "line", "text"),
+    [
+        ({}, "recording", "●  Recording 1:02:05"),
+        ({"signal_age_s": 7}, "signal", "▲  No signal for 0:07"),
+        ({"lost_samples": 1200}, "signal", "▲  Signal live, 1,200 samples lost"),
+        ({"recording": False}, "recording", "▲  Not recording"),
+        ({"lag_s": 5}, "decoder", "▲  Decoder is 5 s behind"),
+        ({"sound": SoundStatus(reason="There is no speaker.")}, "sound", "▲  Silent: There is no speaker."),
+    ],
+)
+def test_trouble_shows_in_words_and_shape(qtbot, change, line, text):
+    qtbot.addWidget(strip := StatusStrip())
+    strip.show_status(replace(WELL, **change), 0)
+    assert getattr(strip, line).text() == text

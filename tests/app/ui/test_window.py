@@ -1,0 +1,156 @@
+"""The real window on real sessions."""
+
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QLabel, QWidget
+
+from app.preferences import load_preferences
+from app.session.blocks import BlockKind
+from app.store import queries
+
+PATIENCE_MS = 120_000
+
+
+def unnamed_controls(window):
+    return [
+        widget
+        for widget in window.findChildren(QWidget)
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and not widget.focusProxy()
+        and widget.window() is window
+        and not widget.accessibleName()
+        and not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+    ]
+
+
+def test_a_first_run_speaks_unaided_and_can_then_be_operated(window, qtbot, drawn, virtual_speaker):
+    def until(condition):
+        qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    window.begin(demo=False)
+    view = window.view
+    until(lambda: virtual_speaker.sounded_s() > 0.3 and "Decoded" in view.speech.verdict.text())
+    said = view.speech.text.text()
+    assert said in view.session.setup.phrases
+    assert view.recent.rows.topLevelItem(0).text(1) == said
+    assert window.simulated.isVisible()
+    assert "Recording" in view.strip.recording.text()
+    assert "% right" in view.calibration.headline.text()
+    traces, electrodes = view.signal.traces.plot, view.signal.map.plot
+    assert len(np.unique(drawn(traces, traces.picture))) > 8
+    assert len(np.unique(drawn(electrodes))) > 50
+    assert window.centralWidget().minimumSizeHint().width() <= window.minimumWidth()
+    assert window.centralWidget().minimumSizeHint().height() <= 700
+    assert not unnamed_controls(window)
+    assert {label.textFormat() for label in window.findChildren(QLabel) if label.text() == said} == {
+        Qt.TextFormat.PlainText
+    }
+
+    qtbot.keyClick(electrodes, Qt.Key.Key_Space)
+    until(lambda: view.signal.map.left_out().get(view.signal.map.drawn[0]) == "marked")
+
+    view.phrases.new_phrase.setText("<b>Bring</b> my harmonica")
+    qtbot.keyClick(view.phrases.new_phrase, Qt.Key.Key_Return)
+    until(lambda: view.phrases.count.text() == "51 phrases")
+    qtbot.keyClick(view.phrases.pause.slider, Qt.Key.Key_Right)
+    until(lambda: load_preferences("demo").settings.pause_s == 1.6)
+
+    view.blocks.kinds[BlockKind.TEST].click()
+    view.blocks.trials.setValue(1)
+    view.blocks.start.click()
+    until(lambda: view.speech.phase.text() == "Speak now")
+    assert view.speech.cue.text() in load_preferences("demo").phrases
+    until(lambda: view.blocks.outcomes.count() == 2)
+    assert view.blocks.outcomes.item(0).text().startswith("2. Test: 1 ")
+    assert not window.banner.isVisible(), window.banner.text.text()
+
+    window.set_up.click()
+    until(lambda: window.view is None)
+    assert window.start_page.isVisible()
+    assert window.start_page.live.isChecked()
+    [session] = queries.sessions()
+    assert (session.state, session.simulated) == ("ended", True)
+    assert said in [utterance.decoded for utterance in queries.utterances(session.id)]
+
+
+def test_once_there_is_a_real_participant_it_opens_on_the_start_page(window):
+    queries.add_participant("P01")
+    window.begin(demo=False)
+    assert window.view is None
+    assert window.start_page.simulated.isChecked()
+
+
+def test_a_real_source_is_never_given_to_a_participant_unasked(window, tmp_path):
+    queries.add_participant("P01")
+    window.begin(demo=False)
+    page = window.start_page
+    page.replay.click()
+    page.recording.path = tmp_path / "any.edf"
+    page.start.click()
+    assert "Choose a participant" in window.banner.text.text()
+    assert window.view is None
+
+
+def test_a_bad_id_is_refused_in_the_window(window):
+    window.start_page.reload()
+    window.start_page.new_id.setText("<i>Jane Doe</i>")
+    window.start_page.new_id.returnPressed.emit()
+    assert "<i>Jane Doe</i>" in window.banner.text.text()
+    assert window.banner.text.textFormat() == Qt.TextFormat.PlainText
+    assert queries.participants() == []
+
+
+def test_a_file_that_cannot_be_replayed_leads_back_to_the_same_choices(window, qtbot, tmp_path):
+    page = window.start_page
+    page.reload()
+    page.replay.click()
+    page.new_id.setText("P01")
+    page.recording.path = tmp_path / "missing.edf"
+    page.start.click()
+    qtbot.waitUntil(lambda: window.view is None, timeout=PATIENCE_MS)
+    assert "missing.edf" in window.banner.text.text()
+    assert (page.new_id.text(), page.replay.isChecked()) == ("P01", True)
+    assert queries.sessions() == []
+
+
+def test_a_search_that_finds_nothing_says_what_to_check(window, qtbot):
+    streams = window.start_page.streams
+    window.start_page.reload()
+    window.start_page.live.click()
+    assert not streams.rescan.isEnabled()
+    qtbot.waitUntil(streams.rescan.isEnabled, timeout=PATIENCE_MS)
+    assert streams.streams.count() or "firewall" in streams.result.text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these to one process")
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_session_cleanly(stop, wait_until):
+    with subprocess.Popen(
+        [sys.executable, "-m", "app.cli", "demo"], stderr=subprocess.PIPE, text=True
+    ) as demo:
+        try:
+            wait_until(lambda: any(session.recorded_s for session in queries.sessions()))
+        finally:
+            demo.send_signal(stop)
+        assert "Traceback" not in demo.communicate()[1]
+    assert demo.returncode == 0
+    assert [session.state for session in queries.sessions()] == ["ended"]
+
+
+def test_files_chosen_for_one_participant_do_not_pass_to_the_next(window, tmp_path):
+    page = window.start_page
+    page.reload()
+    page.replay.click()
+    page.electrodes.path = tmp_path / "grid.tsv"
+    for name, table in (("P01", tmp_path / "grid.tsv"), ("P02", None)):
+        page.new_id.setText(name)
+        page.add_participant()
+        assert (page.participant, page.electrodes.path, page.replay.isChecked()) == (name, table, True)
+    page.simulated.click()
+    assert page.participant is None
