@@ -64,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
         session.start_block(Block(BlockKind.CONVERSATION, speak=args.speak))
         try:
             with progress_bar() as progress:
-                _converse(session, args, progress)
+                saved = _converse(session, args, progress)
         finally:
             for update in session.close():
                 _show(update)
@@ -74,24 +74,31 @@ def run(args: argparse.Namespace) -> None:
         f"and {status.lost_samples} samples were lost.",
         file=sys.stderr,
     )
+    if not saved:
+        raise SaysoError("Part of the session was not saved; check the disk that holds the data folder.")
 
 
-def _converse(session: Session, args: argparse.Namespace, progress: Callable[[str, float], None]) -> None:
+def _converse(session: Session, args: argparse.Namespace, progress: Callable[[str, float], None]) -> bool:
+    """Returns whether all of the session was saved."""
     opened_s = first_sample_s = None
     was_fresh = True
+    recording_failed = False
     while True:
         for update in session.poll():
             _show(update)
         status, now_s = session.status, time.monotonic()
         if status.signal_age_s is not None:
             first_sample_s = first_sample_s or now_s
+            recording_failed = recording_failed or not status.recording
+            if status.steps and status.block is None and not status.signal_ended:
+                raise SaysoError("The session could not go on; what it had recorded is kept.")
             if status.signal_fresh != was_fresh:
                 was_fresh = status.signal_fresh
                 print("The signal is back." if was_fresh else "No signal is arriving.", file=sys.stderr)
             if args.seconds:
                 progress("Listening", (now_s - first_sample_s) / args.seconds)
                 if now_s - first_sample_s >= args.seconds:
-                    return
+                    return not recording_failed
         elif status.block:
             opened_s = opened_s or now_s
             if now_s - opened_s > max(args.wait, 5):

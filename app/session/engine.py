@@ -133,7 +133,7 @@ class Engine:
         for event in events:
             stale = self._is_stale(self._decoding.sample if until is None else until)
             match event:
-                case QualityChanged():
+                case QualityChanged() if not self._signal_over:
                     self._session.send(event)
                 case Guess() if not stale:
                     self._session.send(event)

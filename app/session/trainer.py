@@ -36,7 +36,7 @@ def train(session: Link, participant: str, material: tuple[Path, ...] | Simulate
     from app.formats.recording import open_recording
     from app.store.calibrations import keep_calibration
 
-    with threadpool_limits(max(1, (os.cpu_count() or 1) - 1)):
+    with threadpool_limits(1):  # BLAS threads spin while they wait, which starves the engine
         model = calibrate(
             [open_recording(path) for path in material], participant=participant, progress=progress
         )

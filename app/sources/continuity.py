@@ -32,6 +32,7 @@ class Continuity:
         self._last_s: float | None = None  # the stamp of the last sample let through
         self._held: tuple[Samples, Floats] | None = None
         self._hold: tuple[float, float] | None = None  # since when, and the jump's size then
+        self._lead_s = 0.0  # signal that was sent early, which a later pause makes up for
         self._even_pulls: int | None = 0
         self._least_delay: tuple[float, float] | None = None  # and when it was seen
         self._window_s, self._window_samples, self._mismatched = 0.0, 0, False
@@ -52,13 +53,14 @@ class Continuity:
             suspects = np.flatnonzero(np.abs(jumps_s) > (EVEN_JUMP_S if even else JUMP_S))
             count = int(suspects[0]) if len(suspects) else len(stamps_s)
             if not count and not even:
-                count = _made_good(jumps_s, stamps_s, before_s)
+                count = _made_good(jumps_s, stamps_s, before_s, self._lead_s)
+                self._lead_s = max(0.0, self._lead_s - float(jumps_s[:count].sum()))
             if count:
                 readings.append(self._pass(samples[:count], stamps_s[:count], jumps_s[:count], now_s))
                 samples, stamps_s = samples[count:], stamps_s[count:]
             elif even or final or self._has_lasted(float(jumps_s.sum()), now_s):
                 readings.append(Break(max(0, round(jumps_s[0] * self._rate_hz))))
-                self._last_s = self._least_delay = None
+                self._last_s, self._least_delay, self._lead_s = None, None, 0.0
             else:
                 break
             self._hold = None
@@ -97,7 +99,7 @@ class Continuity:
             self._window_s, self._window_samples, self._mismatched = 0.0, 0, mismatched
 
 
-def _made_good(jumps_s: Floats, stamps_s: Floats, before_s: float) -> int:
+def _made_good(jumps_s: Floats, stamps_s: Floats, before_s: float, lead_s: float) -> int:
     """How many samples it takes to undo the jump at the first of them; 0 if they do not."""
-    undone = np.cumsum(jumps_s) <= JUMP_S if jumps_s[0] > 0 else stamps_s >= before_s
+    undone = np.cumsum(jumps_s) <= JUMP_S + lead_s if jumps_s[0] > 0 else stamps_s >= before_s
     return int(undone.argmax()) + 1 if undone.any() else 0

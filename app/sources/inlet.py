@@ -20,7 +20,7 @@ from app.sources.stream_info import read_channels
 from decoder.errors import SaysoError
 from decoder.montage import some_of
 
-SEARCH_S = 0.5
+SEARCH_S = 0.4
 CONNECT_S = 5.0
 SILENCE_S = 10.0  # a dead sender's inlet may raise nothing, so it is given up after this long
 BUFFER_S = 60
@@ -76,7 +76,7 @@ class InletSource(Source):
         wanted = self._description
         deadline_s = time.monotonic() + wanted.wait_s
         while True:
-            streams = self._pylsl.resolve_streams(SEARCH_S)
+            streams = self._search()
             named = [found for found in streams if found.name() == wanted.name and carries_signal(found)]
             chosen = [found for found in named if wanted.uid in (None, found.uid())]
             if len(chosen) == 1:
@@ -92,6 +92,13 @@ class InletSource(Source):
                     f"No {wanted} was found in {wanted.wait_s:g} s (found: {others or 'none'}); "
                     f"{NOT_FOUND_ADVICE}."
                 )
+
+    def _search(self) -> list[Any]:
+        """A stream that appears late in a search may have a companion or a namesake yet to answer."""
+        streams: list[Any] = self._pylsl.resolve_streams(SEARCH_S)
+        if any(found.name() == self._description.name for found in streams):
+            streams = self._pylsl.resolve_streams(SEARCH_S)
+        return streams
 
     def _read_info(self, found: Any, measured_hz: float | None = None) -> tuple[SignalInfo, tuple[str, ...]]:
         if found.channel_count() > MAX_CHANNELS:
@@ -123,7 +130,7 @@ class InletSource(Source):
 
     def _find_again(self) -> bool:
         """Only the same sender, with the same channels, may carry on a recording."""
-        streams = self._pylsl.resolve_streams(SEARCH_S)
+        streams = self._search()
         alike = [found for found in streams if _identity(found) == _identity(self._found)]
         alike = [found for found in alike if found.uid() == self._found.uid()] or [
             found for found in alike if found.created_at() > self._found.created_at() or found.source_id()

@@ -22,6 +22,8 @@ def configuration(network: Network) -> str:
         scope = ["ResolveScope=machine", "MachineAddresses={127.0.0.1}", "ListenAddress=127.0.0.1"]
     peers = ", ".join(("127.0.0.1", *network.peers))
     lines = ["[ports]", "IPv6=disable", "[multicast]", *scope, "[lab]", f"KnownPeers={{{peers}}}"]
+    # Only one outlet on a computer hears the first query; peers are asked port by port after this delay.
+    lines += ["[tuning]", "MulticastMinRTT=0.02", "UnicastMinRTT=0.2"]
     return "\n".join([*lines, "[log]", "level=-3", ""])
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, ForeignKeyConstraint, MetaData
+from sqlalchemy import JSON, Double, ForeignKey, ForeignKeyConstraint, MetaData
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
@@ -14,6 +14,7 @@ def now() -> datetime:
 
 
 class Base(DeclarativeBase):
+    type_annotation_map = {float: Double}  # noqa: RUF012
     # SQLite alters a table by copying it, and Alembic can only carry over constraints that have names.
     metadata = MetaData(
         naming_convention={

@@ -15,19 +15,19 @@ def upgrade() -> None:
         "calibrations",
         *_required(folder=sa.String, created=sa.DateTime, signal=sa.String),
         *_required(channels=sa.Integer, trials=sa.Integer),
-        *_optional(held_out_accuracy=sa.Float),
+        *_optional(held_out_accuracy=sa.Double),
     )
     _participant_table(
         "sessions",
         *_required(source=sa.String, simulated=sa.Boolean, sayso_version=sa.String, recording=sa.String),
-        *_required(signal=sa.String, channels=sa.JSON, rate_hz=sa.Float),
+        *_required(signal=sa.String, channels=sa.JSON, rate_hz=sa.Double),
         *_required(started=sa.DateTime, interrupted=sa.Boolean),
         *_optional(ended=sa.DateTime, recorded_samples=sa.Integer),
         *_optional(steps=sa.Integer, missed_steps=sa.Integer, lost_samples=sa.Integer),
     )
     _session_table(
         "blocks",
-        *_required(kind=sa.String, pace=sa.Float, start=sa.Integer),
+        *_required(kind=sa.String, pace=sa.Double, start=sa.Integer),
         *_optional(stop=sa.Integer),
         *_required(completed=sa.Boolean, right=sa.Integer, wrong=sa.Integer),
         *_required(withheld=sa.Integer, unscored=sa.Integer, aborted=sa.Integer),
@@ -43,7 +43,7 @@ def upgrade() -> None:
         *_required(block=sa.Integer, sample=sa.Integer, start=sa.Integer, stop=sa.Integer),
         *_optional(trial=sa.Integer),
         *_required(best=sa.String, decoded=sa.String, spoken=sa.String),
-        *_required(confidence=sa.Float, stale=sa.Boolean),
+        *_required(confidence=sa.Double, stale=sa.Boolean),
         _numbered_in("utterances", "block", "blocks"),
         _numbered_in("utterances", "trial", "trials"),
     )
