@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 
+from threadpoolctl import threadpool_limits
+
 from app.formats.recording import open_recording
 from app.session.changes import from_log
 from app.session.decoding import Decoding
@@ -16,6 +18,11 @@ CHUNK_S = 2.0
 
 def replay_session(session_id: int) -> list[Utterance]:
     """The utterances that were decoded live."""
+    with threadpool_limits(1):  # as in the engine: more threads add in another order, and round differently
+        return _replay(session_id)
+
+
+def _replay(session_id: int) -> list[Utterance]:
     history = session_history(session_id)
     montage, folders = history.montage, history.model_folders
     recording = open_recording(history.recording, with_trials=False)

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+
+from app.sources import inlet
+from app.sources.descriptions import Network, Stream
+from app.sources.discovery import search_streams
+from app.sources.inlet import InletSource
+from app.sources.source import Break, Chunk
+from decoder.errors import SaysoError
+
+TWO = [{"label": "G1", "unit": "uV"}, {"label": "G2", "unit": "uV"}]
+
+
+@pytest.fixture(autouse=True)
+def quick_search(monkeypatch):
+    monkeypatch.setattr(inlet, "SEARCH_S", 0.15)
+
+
+def samples_in(readings):
+    return [row for chunk in readings if isinstance(chunk, Chunk) for row in chunk.samples[:, 0].tolist()]
+
+
+@pytest.fixture
+def read_until(wait_until):
+    def read(source, condition):
+        readings = []
+        wait_until(lambda: readings.extend(source.read()) or condition(readings))
+        return readings
+
+    return read
+
+
+def test_odd_labels_units_and_other_signals(make_outlet, stream_name):
+    channels = [
+        {"label": "G1", "unit": "millivolts", "scaling_factor": "0.5"},
+        {"label": "A", "unit": "µV"},
+        {"label": "A", "unit": "V"},
+        {"label": "", "unit": "counts"},
+        {"label": "EKG1", "unit": "uV"},
+        {"label": "line\n6", "type": "Trigger"},
+    ]
+    outlet = make_outlet(channels, kind="int16")
+    source = InletSource(Stream(outlet.get_info().name()))
+    assert source.info.names == ["G1", "A-2", "A-3", "Ch4", "EKG1", "line 6"]
+    assert [channel.gain for channel in source.info.channels] == [500, 1, 1e6, 1, 1, 1]
+    assert [channel.type for channel in source.info.channels] == ["ecog"] * 4 + ["ecg", "stim"]
+    assert source.dtype == np.int16
+    assert ["A-2, A-3, Ch4" in source.warnings[0], "Ch4" in source.warnings[1]] == [True, True]
+
+
+def test_a_reader_that_falls_behind_gets_every_sample(make_outlet, stream_name, read_until):
+    outlet, source = make_outlet(TWO), InletSource(Stream(stream_name))
+    read_until(source, lambda _: outlet.have_consumers())
+    outlet.push_chunk(np.arange(20_000.0)[:, None].repeat(2, axis=1))
+    readings = read_until(source, lambda readings: len(samples_in(readings)) >= 20_000)
+    assert samples_in(readings) == list(range(20_000))
+    assert not any(isinstance(reading, Break) for reading in readings)
+
+
+def test_a_sender_that_comes_back_starts_a_segment_unless_it_has_changed(
+    make_outlet, stream_name, read_until
+):
+    outlet, source = make_outlet(TWO), InletSource(Stream(stream_name))
+    read_until(source, lambda _: outlet.have_consumers())
+    outlet = None
+    read_until(source, lambda readings: Break() in readings)
+    outlet = make_outlet(TWO)
+    read_until(source, lambda _: outlet.have_consumers())
+    outlet.push_chunk([[7.0, 7.0]])
+    assert samples_in(read_until(source, samples_in)) == [7]
+    outlet = None
+    outlet = make_outlet(TWO[::-1])
+    with pytest.raises(SaysoError, match="came back with other channels"):
+        read_until(source, lambda _: False)
+
+
+def test_a_silent_sender_is_given_a_new_inlet(make_outlet, stream_name, read_until, monkeypatch):
+    outlet, source = make_outlet(TWO), InletSource(Stream(stream_name))
+    with monkeypatch.context() as patch:
+        patch.setattr(inlet, "SILENCE_S", 0.1)
+        read_until(source, lambda readings: Break() in readings)
+    readings = read_until(source, lambda readings: outlet.push_chunk([[3.0, 3.0]]) or samples_in(readings))
+    assert set(samples_in(readings)) == {3}
+
+
+def test_streams_that_share_a_name_are_listed_and_one_can_be_chosen(make_outlet, stream_name):
+    outlets = make_outlet(TWO), make_outlet(TWO[:1], rate_hz=500)
+    with pytest.raises(SaysoError, match=r"2 streams are called .*1 channels, 500 Hz"):
+        InletSource(Stream(stream_name))
+    found = [found for found in search_streams(Network(), 0.3).result() if found.source.name == stream_name]
+    assert len(found) == len(outlets)
+    assert {InletSource(each.source).info.rate_hz for each in found} == {500, 1000}
+
+
+def test_no_stream_is_found(stream_name):
+    with pytest.raises(SaysoError, match=r"peer.*firewall"):
+        InletSource(Stream(stream_name, wait_s=0))
+
+
+def test_a_rate_of_zero_is_measured(make_outlet, stream_name, monkeypatch):
+    from concurrent.futures import ThreadPoolExecutor
+
+    monkeypatch.setattr(inlet, "MEASURE_S", 0.5)
+    outlet = make_outlet(TWO, rate_hz=0)
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(InletSource, Stream(stream_name))
+        assert outlet.wait_for_consumers(30)
+        outlet.push_chunk(np.zeros((600, 2)), list(100 + np.arange(600) / 512))
+        assert opening.result().info.rate_hz == 512
