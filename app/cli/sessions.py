@@ -3,6 +3,7 @@
 import argparse
 import json
 from dataclasses import asdict
+from typing import Any
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,10 +17,12 @@ def run(args: argparse.Namespace) -> None:
     sessions = queries.sessions()
     said = {session.id: queries.utterances(session.id) for session in sessions if args.utterances}
     if args.json:
-        rows = [asdict(session) | {"started": session.started.isoformat()} for session in sessions]
+        rows: list[dict[str, Any]] = [
+            asdict(session) | {"started": session.started.isoformat()} for session in sessions
+        ]
         if args.utterances:
-            for row in rows:
-                row["utterances"] = [asdict(utterance) for utterance in said[row["id"]]]
+            for row, utterances in zip(rows, said.values(), strict=True):
+                row["utterances"] = [asdict(utterance) for utterance in utterances]
         print(json.dumps(rows, indent=2, ensure_ascii=False, default=str))
         return
     if not sessions:

@@ -41,7 +41,7 @@ class Engine:
         self.journal = Journal(begin.session_id, begin.recording, self._log_failed)
         self._decoding = Decoding(self._montage, loader.models.__getitem__)
         self._stage = Stage(
-            self._montage.rate_hz,
+            self._ring,
             self._decoding,
             self._apply,
             self.journal,

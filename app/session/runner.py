@@ -1,4 +1,7 @@
-"""Runs one block in the engine, timed by the samples that have been decoded."""
+"""Runs one block in the engine, timed by sample numbers.
+
+Prompts follow the newest sample, which is the participant's present; results follow the decoded ones.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +14,7 @@ from app.session.blocks import PREPARE_S, Block, BlockKind, Outcome, Tally, judg
 from app.session.changes import CancelCues, Change, Listen
 from app.session.decoding import Decoding, is_whole
 from app.session.messages import BlockEnded, BlockStarted, Prompted, Said, TrialEnded, Update
+from app.session.ring import Ring
 from app.session.speech import Speech
 from app.signals import Trial, TrialType
 from app.sources.source import Request
@@ -28,7 +32,7 @@ LOG_WAIT_S = 0.05
 class Stage:
     """What a block acts through."""
 
-    rate_hz: float
+    ring: Ring
     decoding: Decoding
     apply: Callable[[Change], None]
     journal: Journal
@@ -72,21 +76,21 @@ class BlockRunner:
 
     def follow(self, trial: Trial) -> None:
         """Takes one of the source's own cues. Inner speech is private, so it is not decoded."""
-        if trial.onset_s + LATEST_CUE_S >= self._sample / self._stage.rate_hz:
+        if trial.onset_s + LATEST_CUE_S >= self._sample / self._stage.ring.rate_hz:
             self._add(trial, decoded=trial.type is not TrialType.INNER)
 
     def advance(self) -> None:
         """Shows, starts and ends the trials that are due, and cues the next."""
         stage = self._stage
         for trial in list(self._open):
-            if not trial.shown and self._sample >= trial.cue.start - PREPARE_S * stage.rate_hz:
+            if not trial.shown and stage.ring.written >= trial.cue.start - PREPARE_S * stage.ring.rate_hz:
                 trial.shown = True
                 self._prompt(trial)
-            if not trial.going and self._sample >= trial.cue.start:
+            if not trial.going and stage.ring.written >= trial.cue.start:
                 trial.going = True
                 self._prompt(trial)
             awaited = trial.decoded and stage.decoding.has_model
-            if self._sample >= trial.cue.stop + (DECISION_S * stage.rate_hz if awaited else 0):
+            if self._sample >= trial.cue.stop + (DECISION_S * stage.ring.rate_hz if awaited else 0):
                 self._end_trial(trial, Outcome.UNSCORED)
         if self._total is not None and self._prompts and not self._open:
             self._cue_next(self._prompts.popleft())
@@ -133,9 +137,9 @@ class BlockRunner:
         stage.tell(BlockEnded(self.block, Tally.of(self._outcomes), completed))
 
     def _cue_next(self, prompt: str | None) -> None:
-        block, rate_hz = self.block, self._stage.rate_hz
+        block, rate_hz = self.block, self._stage.ring.rate_hz
         pause_s = (FEEDBACK_S if block.kind is BlockKind.TEST else BETWEEN_S) if self._count else 0.0
-        onset_s = (self._sample + round((pause_s + PREPARE_S) * rate_hz)) / rate_hz
+        onset_s = (self._stage.ring.written + round((pause_s + PREPARE_S) * rate_hz)) / rate_hz
         kind = TrialType.REST if prompt is None else TrialType.ATTEMPTED
         duration_s = block.rest_s if prompt is None else window_s(prompt, block.pace)
         trial = Trial(onset_s, round(duration_s * rate_hz) / rate_hz, kind, prompt)
@@ -144,7 +148,7 @@ class BlockRunner:
 
     def _add(self, trial: Trial, *, decoded: bool) -> None:
         self._count += 1
-        cue = trial.cue(self._stage.rate_hz)
+        cue = trial.cue(self._stage.ring.rate_hz)
         self._open.append(OpenTrial(trial, self._count, cue, decoded))
         if decoded:
             self._stage.apply(cue)
