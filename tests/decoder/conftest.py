@@ -2,7 +2,7 @@ import pytest
 
 from app.calibrate import calibrate
 from app.formats.recording import open_recording
-from app.sources.synthetic import write_care_recording
+from app.session.synthetic import write_care_recording
 from tests.participant import CHANNELS
 
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from app.cli import main
-from app.sources.synthetic import write_care_recording, write_recording
+from app.session.synthetic import write_care_recording, write_recording
 from tests.participant import CHANNELS
 
 PROMPTS = ["I love you.", None, "My back hurts."]
