@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from threadpoolctl import threadpool_limits
+
 from app.formats.recording import Recording
 from app.offline import chunks, marked_bad
 from app.signals import TrialType
@@ -19,6 +21,7 @@ LEAD_IN_S = 0.8  # before a cue, where no other trial lies, shows the model what
 READING_SHARE = 0.5  # of the progress bar
 
 
+@threadpool_limits.wrap(1)  # the matrices are too small to share out
 def calibrate(
     recordings: Sequence[Recording], *, participant: str | None = None, progress: Progress
 ) -> Model:

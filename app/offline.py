@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from threadpoolctl import threadpool_limits
+
 from app.formats.recording import Recording
 from decoder.arrays import Floats
-from decoder.events import Cue, Utterance
+from decoder.events import Cue, Event, Guess, Utterance
 from decoder.models.model import Model
 from decoder.montage import Montage
 from decoder.pipeline import Pipeline
@@ -21,21 +23,24 @@ def decode(
     settings: DecodeSettings,
     cues: Sequence[Cue] | None,
     progress: Progress,
-) -> Iterator[Utterance]:
+) -> list[Utterance]:
     """An utterance for each of the `cues`; with None, those of conversation."""
     montage = recording.info.montage()
-    for segment in recording.segments:
-        pipeline = Pipeline(montage, segment.start)
-        pipeline.mark_bad(marked_bad(recording))
-        pipeline.use(model, phrases, settings)
-        pipeline.converse(cues is None)
-        for cue in cues or ():
-            if min(cue.start, recording.sample_count - 1) in segment:
-                pipeline.cue(cue)
-        for chunk in chunks(recording, montage, segment):
-            yield from (event for event in pipeline.push(chunk) if isinstance(event, Utterance))
-            progress("Decoding", pipeline.sample / recording.sample_count)
-        yield from (event for event in pipeline.flush() if isinstance(event, Utterance))
+    events: list[Event] = []
+    with threadpool_limits(1):  # as live, so that sums are taken in the same order
+        for segment in recording.segments:
+            pipeline = Pipeline(montage, segment.start)
+            pipeline.mark_bad(marked_bad(recording))
+            pipeline.use(model, phrases, settings)
+            pipeline.converse(cues is None)
+            for cue in cues or ():
+                if min(cue.start, recording.sample_count - 1) in segment:
+                    pipeline.cue(cue)
+            for chunk in chunks(recording, montage, segment):
+                events += [event for event in pipeline.push(chunk) if not isinstance(event, Guess)]
+                progress("Decoding", pipeline.sample / recording.sample_count)
+            events += pipeline.flush()
+    return [event for event in events if isinstance(event, Utterance)]
 
 
 def chunks(recording: Recording, montage: Montage, samples: range) -> Iterator[Floats]:

@@ -31,8 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from threadpoolctl import threadpool_limits
-
     from app.formats.phrases import read_phrases
     from app.formats.recording import open_recording
     from app.offline import decode
@@ -45,8 +43,8 @@ def run(args: argparse.Namespace) -> None:
         raise SaysoError(f"{recording.path.name} has no trials; add its events table, or use --continuous.")
     rate_hz = recording.info.rate_hz
     cues = None if args.continuous else [trial.cue(rate_hz) for trial in recording.trials]
-    with progress_bar() as progress, threadpool_limits(1):
-        utterances = list(decode(recording, model, phrases, settings, cues, progress))
+    with progress_bar() as progress:
+        utterances = decode(recording, model, phrases, settings, cues, progress)
     if args.continuous:
         # A row lasts until the moment of decision, which is when the phrase would be spoken.
         rows = [

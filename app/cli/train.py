@@ -14,15 +14,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from threadpoolctl import threadpool_limits
-
     from app.calibrate import calibrate
     from app.formats.recording import open_recording
     from decoder.models.saving import check_destination, save_model
 
     check_destination(args.out)
     recordings = [open_recording(path) for path in args.recordings]
-    with progress_bar() as progress, threadpool_limits(1):  # the matrices are too small to share out
+    with progress_bar() as progress:
         model = calibrate(recordings, progress=progress)
     save_model(model, args.out)
     accuracy = model.card.held_out_accuracy

@@ -30,16 +30,11 @@ def train(session: Link, participant: str, material: tuple[Path, ...] | Simulate
         progress("Simulating trials", 0.0)
         material = (write_care_recording(scratch, DEMO_TRIALS, channels=material.channels),)
 
-    from threadpoolctl import threadpool_limits
-
     from app.calibrate import calibrate
     from app.formats.recording import open_recording
     from app.store.calibrations import keep_calibration
 
-    with threadpool_limits(1):  # BLAS threads spin while they wait, which starves the engine
-        model = calibrate(
-            [open_recording(path) for path in material], participant=participant, progress=progress
-        )
+    model = calibrate([open_recording(path) for path in material], participant=participant, progress=progress)
     session.send(CalibrationEnded(keep_calibration(model, participant)))
 
 
