@@ -40,7 +40,7 @@ def resident_mb() -> float:
 
 
 class _Run:
-    """Counts from the start of the conversation; memory is also watched during the calibration before it."""
+    """Counts from the start of the conversation; the start-up and calibration before it are given apart."""
 
     def __init__(self, seconds: float) -> None:
         self.figures: Figures | None = None
@@ -74,6 +74,7 @@ class _Run:
         status = view.session.status
         return {
             "frames": view.signal.traces.plot.frames_drawn if view.signal else 0,
+            "map_frames": view.signal.map.plot.frames_drawn if view.signal else 0,
             "steps": status.steps,
             "missed_deadlines": status.missed_steps,
             "lost_samples": status.lost_samples,
@@ -98,11 +99,14 @@ class _Run:
             "channels": CHANNELS,
             "window": f"{self._window.width()}x{self._window.height()}",
             "frames_per_s": round(counts.pop("frames") / seconds, 1),
+            "map_frames_per_s": round(counts.pop("map_frames") / seconds, 1),
             **counts,
             "utterances": self._utterances,
             "spoken": self._spoken,
             "sound": "playing" if sound and sound.ready else f"silent: {sound.reason if sound else 'off'}",
             "peak_memory_mb": round(self._peak_mb["conversing"]),
+            "missed_deadlines_calibrating": self._start[1]["missed_deadlines"],
+            "audio_underruns_calibrating": self._start[1]["audio_underruns"],
             "peak_memory_calibrating_mb": round(self._peak_mb["calibrating"]),
         }
         self._window.close()

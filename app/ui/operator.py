@@ -1,5 +1,7 @@
 """The operator's view of one session."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QTabWidget
 
@@ -28,7 +30,7 @@ class OperatorView(QFrame):
         self.speech, self.recent, self.strip = SpeechView(), RecentUtterances(), StatusStrip()
         self.signal: SignalView | None = None
         self._decoder: messages.DecoderChanged | None = None
-        self._logged = False
+        self._logged = self._swapping = False
 
         self.tabs = QTabWidget(usesScrollButtons=False)
         self.tabs.setAccessibleName("Session controls")
@@ -69,8 +71,10 @@ class OperatorView(QFrame):
             case messages.Started():
                 self._logged = True
                 self._remember()
+            case messages.CalibrationEnded(calibration):
+                self._swapping = calibration is not None
             case messages.DecoderChanged():
-                self._decoder = update
+                self._decoder, self._swapping = update, False
                 self._remember()
         for part in (
             self.signal,
@@ -86,6 +90,9 @@ class OperatorView(QFrame):
 
     def _show_status(self) -> None:
         status = self.session.status
+        if self._swapping:  # to the operator, a calibration is not over until it is in use
+            status = replace(status, calibrating=True)
+        self.blocks.show_progress()
         self.speech.show_status(status)
         self.calibration.show_status(status)
         self.strip.show_status(status, self.calibration.progress.value() / 100)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QFrame, QGridLayout, QTreeWidgetItem
 
 from app.session import messages
@@ -15,12 +16,32 @@ from app.ui.wording import chance
 from decoder.events import Candidate, Guess
 
 CANDIDATES, RECENT = 3, 100
+HEADLINE_SIZES_PX = (28, 22, 18, 13)
 SCORES = {Outcome.RIGHT: "✓ right", Outcome.WRONG: "✗ wrong"}
 
 
 def unsettled(text: str) -> str:
     """The words so far, capitalised as they will be once settled."""
     return re.sub(r"^\w|\bi\b", lambda letter: letter[0].upper(), text.rstrip(".")) + " …"
+
+
+class Headline(Text):
+    """Large text that shrinks to fit, so that a long phrase neither moves the layout nor is cut off."""
+
+    def __init__(self) -> None:
+        super().__init__(look="speech", wrap=True)
+        self.setFixedHeight(70)
+
+    def say(self, text: str, tone: str = "") -> None:
+        super().say(text, tone)
+        font = self.font()
+        for size_px in HEADLINE_SIZES_PX:
+            font.setPixelSize(size_px)
+            needed = QFontMetrics(font).boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, text)
+            if needed.height() <= self.height():
+                break
+        if size_px != self.font().pixelSize():
+            self.setStyleSheet(f"font-size: {size_px}px")
 
 
 class SpeechView(QFrame):
@@ -30,9 +51,9 @@ class SpeechView(QFrame):
         super().__init__()
         self.setProperty("look", "card")
         self._said = False
+        self._block: BlockKind | None = None
         self.phase, self.cue = Text(look="badge"), Line(look="cue")
-        self.text, self.verdict = Text(look="speech", wrap=True), Line(look="note")
-        self.text.setFixedHeight(70)
+        self.text, self.verdict = Headline(), Line(look="note")
         self.candidates = [
             (Line(), Meter(f"Candidate {rank + 1}"), Text(look="note")) for rank in range(CANDIDATES)
         ]
@@ -53,14 +74,16 @@ class SpeechView(QFrame):
 
     def handle(self, update: messages.Update) -> None:
         match update:
-            case messages.BlockStarted(block) if block.kind is BlockKind.CONVERSATION:
-                self._show_cue("Listening", tone="accent")
-                self._show_hint("Waiting for speech")
             case messages.BlockStarted(block):
-                self._show_cue("Waiting for a cue")
-                self._show_hint("")
+                self._block, free = block.kind, block.kind is BlockKind.CONVERSATION
+                self._show_cue(*("Listening", "", "accent") if free else ("Waiting for a cue",))
+                self._show_hint("Waiting for speech" if free else "")
             case messages.Prompted(trial) if trial.type is TrialType.REST:
                 self._show_cue("Rest", "Stay still and quiet.")
+            case messages.Prompted(trial, go=go) if self._block is BlockKind.CALIBRATION:
+                self._show_cue(*("Speak now", "", "accent") if go else ("Get ready",))
+                self.text.say(f"“{trial.text}”", "accent" if go else "")
+                self.verdict.say("This is the cue. Nothing is decoded in a calibration block.")
             case messages.Prompted(trial, go=False):
                 self._show_cue("Get ready", trial.text or "")
             case messages.Prompted(trial, go=True):
@@ -82,7 +105,7 @@ class SpeechView(QFrame):
         """Between blocks, say what comes next, unless the last phrase is still there to be read."""
         if status.block or (self._said and not status.calibrating):
             return
-        if status.state is not messages.State.RUNNING:
+        if status.state is not messages.State.RUNNING or not status.steps:
             self._show_hint(
                 "Ending the session" if status.state is messages.State.STOPPING else "Getting ready"
             )
@@ -132,7 +155,7 @@ class RecentUtterances(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("look", "card")
-        self.rows = table("Recent utterances", ["Time", "Decoded", "Against the cue"], widest=1)
+        self.rows = table("Recent utterances", ["Time", "Decoded", "Score"], widest=1)
         self.rows.setHeaderHidden(True)
         self.setLayout(column(Text("Recent", "heading"), self.rows, margin=14))
 

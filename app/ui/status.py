@@ -23,7 +23,7 @@ def signal_reading(status: Status) -> Reading:
 
 
 def recording_reading(status: Status) -> Reading:
-    if status.recording:
+    if status.recording and status.signal_fresh:
         return "good", f"Recording {clock(status.recorded_s)}"
     if status.state is State.RUNNING and status.signal_fresh and not status.signal_ended:
         return "danger", "Not recording"

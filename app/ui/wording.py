@@ -33,7 +33,7 @@ def made(calibration: Calibration) -> str:
 
 def accuracy(calibration: Calibration) -> str:
     share = calibration.held_out_accuracy
-    return "not checked" if share is None else f"{share:.0%}"
+    return "n/a" if share is None else f"{share:.0%}"
 
 
 def outcome(kind: BlockKind, tally: Tally) -> str:

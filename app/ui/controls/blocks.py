@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QRadioButton, QSpinBox
 
 from app.session import messages
-from app.session.blocks import MAX_REST_S, MAX_TRIALS, PACES, Block, BlockKind, draw_prompts
+from app.session.blocks import MAX_REST_S, MAX_TRIALS, PACES, Block, BlockKind, Outcome, Tally, draw_prompts
 from app.session.session import Session
 from app.ui.widgets import Line, Meter, Text, button, column, frame, listing, note, row
 from app.ui.wording import BLOCK_NAMES, outcome
@@ -27,6 +27,7 @@ class BlockControls(QFrame):
         super().__init__()
         self._session, self._phrases = session, session.setup.phrases
         self._running: Block | None = None
+        self._trial: messages.Prompted | None = None
         self._speaks = {BlockKind.CONVERSATION: True, BlockKind.FOLLOW: True}
         self.kinds = {kind: QRadioButton(name) for kind, name in BLOCK_NAMES.items()}
         self.purpose = note()
@@ -44,10 +45,12 @@ class BlockControls(QFrame):
         self.start = button("Start block", self._start, "primary")
         self.stop = button("Stop block", session.stop_block)
         self.now, self.progress = Line(look="strong"), Meter("Block progress")
+        self.so_far = note()
+        self._ended: list[Outcome] = []
         self.outcomes = listing("Finished blocks", wrap=True)
         self.setLayout(
             column(
-                frame(column(self.now, self.progress, margin=10), "well"),
+                frame(column(self.now, self.progress, self.so_far, gap=6, margin=10), "well"),
                 column(*self.kinds.values(), gap=3),
                 self.purpose,
                 self._options,
@@ -83,8 +86,12 @@ class BlockControls(QFrame):
                 self.now.say(
                     f"{BLOCK_NAMES[self._running.kind]}: trial {trial}{f' of {total}' if total else ''}"
                 )
-                self.progress.fill((trial - 1) / total if total else 0)
+                self._trial = update
                 self.progress.setVisible(bool(total))
+            case messages.TrialEnded() if self._running:
+                self._ended.append(update.outcome)
+                self.so_far.say(f"So far: {outcome(self._running.kind, Tally.of(self._ended))}")
+                self.so_far.show()
             case messages.BlockEnded(block, tally, completed):
                 name = BLOCK_NAMES[block.kind] + ("" if completed else " (stopped early)")
                 self.outcomes.insertItem(
@@ -94,8 +101,15 @@ class BlockControls(QFrame):
                 if completed and block.kind is BlockKind.CALIBRATION:
                     self._session.calibrate()
 
+    def show_progress(self) -> None:
+        trial, ring = self._trial, self._session.ring
+        if trial and trial.total and ring:
+            within = min(max((ring.written - trial.start) / (trial.stop - trial.start), 0), 1)
+            self.progress.fill((trial.number - 1 + within) / trial.total)
+
     def _show_running(self, block: Block | None) -> None:
-        self._running = block
+        self._running, self._trial, self._ended = block, None, []
+        self.so_far.hide()
         self.now.say(
             *(f"{BLOCK_NAMES[block.kind]} is running", "accent")
             if block

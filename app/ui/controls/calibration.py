@@ -35,7 +35,7 @@ class CalibrationControls(QFrame):
                 gap=6,
             )
         )
-        self.earlier = table("Earlier calibrations", ["Made", "Accuracy"])
+        self.earlier = table("Earlier calibrations", ["Made", "Trials", "Right"])
         self.use = button("Use the selected one", self._use_selected)
         self.use.setEnabled(False)
         self.earlier.itemSelectionChanged.connect(
@@ -90,7 +90,9 @@ class CalibrationControls(QFrame):
         self.earlier.clear()
         for kept in self._kept:
             mark = "✓ " if calibration and kept.id == calibration.id else ""
-            self.earlier.addTopLevelItem(QTreeWidgetItem([mark + made(kept), accuracy(kept)]))
+            self.earlier.addTopLevelItem(
+                QTreeWidgetItem([mark + made(kept), str(kept.trials), accuracy(kept)])
+            )
 
     def _use_selected(self) -> None:
         self._session.load_model(self._kept[self.earlier.currentIndex().row()].folder)

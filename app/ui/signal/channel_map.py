@@ -18,7 +18,7 @@ from decoder.events import Fault
 from decoder.montage import Signal as SignalKind
 
 LOWEST_Z, HIGHEST_Z, LEVELS = -0.5, 2.5, 24
-SMOOTHING = 0.4  # the weight of the newest step; one step alone flickers
+SMOOTHING = 0.2  # how far each frame moves towards the newest step; one step alone flickers
 SYMBOLS = {Fault.FLAT: "t", Fault.RAILED: "t1", Fault.NOISY: "star", Fault.MAINS: "d", Fault.MARKED: "x"}
 
 
@@ -43,7 +43,7 @@ class ChannelMap(QFrame):
         self._columns = [self._decoded.index(name) for name in self.drawn]
         self._good_symbol = "o" if places else "s"
         self._faults: Mapping[str, Fault] = {}
-        self._z = np.zeros(len(self.drawn))
+        self._z = np.full(len(self.drawn), LOWEST_Z)
         heat = pg.ColorMap(None, colours.heat).getLookupTable(nPts=LEVELS, mode="qcolor")
         self._heat = [pg.mkBrush(colour) for colour in heat]
         self._good, self._bad = pg.mkBrush(colours.accent_wash), pg.mkBrush(colours.danger)
@@ -94,9 +94,10 @@ class ChannelMap(QFrame):
             self._describe_current()
         self._redraw()
 
-    def set_activity(self, z_scores: Floats) -> None:
-        """`z_scores` has a value for each decoded channel."""
-        self._z += SMOOTHING * (np.nan_to_num(z_scores[self._columns]) - self._z)
+    def set_activity(self, z_scores: Floats | None) -> None:
+        """Ease one frame towards `z_scores`, a value for each decoded channel, or fade if there are none."""
+        target = LOWEST_Z if z_scores is None else np.nan_to_num(z_scores[self._columns])
+        self._z += SMOOTHING * (target - self._z)
         if self.activity.isChecked():
             self._fill()
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QBrush, QFocusEvent, QKeyEvent, QMouseEvent, QPen
+from PySide6.QtGui import QBrush, QFocusEvent, QKeyEvent, QMouseEvent, QPaintEvent, QPen
 
 from app.ui.signal.projection import neighbour
 from app.ui.theme import theme
@@ -29,7 +29,7 @@ class ElectrodePlot(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, points: Floats) -> None:
         super().__init__(background=theme().card)
-        self.points, self.current = points, 0
+        self.points, self.current, self.frames_drawn = points, 0, 0
         self._box = pg.ViewBox(lockAspect=True, enableMouse=False, enableMenu=False)
         self._spots = pg.ScatterPlotItem(pos=points)
         self._cursor = pg.ScatterPlotItem(pos=points[:1], pen=pg.mkPen(theme().text, width=2), brush=None)
@@ -71,6 +71,10 @@ class ElectrodePlot(pg.GraphicsView):  # type: ignore[misc]
     def _under(self, event: QMouseEvent) -> int | None:
         distances = np.linalg.norm(self.pixels() - (event.position().x(), event.position().y()), axis=1)
         return int(distances.argmin()) if distances.min() <= self._cursor.opts["size"] / 2 else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.frames_drawn += 1
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if (index := self._under(event)) is not None:

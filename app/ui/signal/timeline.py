@@ -18,12 +18,13 @@ class Timeline:
     def __init__(self, read: ReadColumns, rate_hz: float) -> None:
         self.rate_hz = rate_hz
         self.sample_count = 0
+        self.overdue_s = 0.0  # how long the next sample has been awaited
         self._read = read
         self._stretches = [(0, 0)]  # first sample, and how far its position is ahead of it
 
     @property
     def end(self) -> int:
-        return self.sample_count + self._stretches[-1][1]
+        return self.sample_count + self._stretches[-1][1] + round(self.overdue_s * self.rate_hz)
 
     def add_gap(self, sample: int, duration_s: float) -> None:
         """The signal was missing for `duration_s` before `sample`."""

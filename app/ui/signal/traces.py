@@ -81,14 +81,14 @@ class TracePlot(QWidget):
         if self.lane_uv is not None:
             index = SCALES_UV.index(self.lane_uv) - steps
             self.lane_uv = SCALES_UV[min(max(index, 0), len(SCALES_UV) - 1)]
-            self._start_again()
+            self.start_again()
 
     def set_left_out(self, reasons: Mapping[str, str]) -> None:
         """Grey the channels that are not decoded, each with a word for why."""
         before, self._left_out = self._left_out, dict(reasons)
         names = self.info.names[self.page.start : self.page.stop]
         if any(before.get(name) != reasons.get(name) for name in names):
-            self._start_again()
+            self.start_again()
 
     def refresh(self) -> None:
         self.lane_uv = self.lane_uv or self._fitted_scale()
@@ -107,9 +107,9 @@ class TracePlot(QWidget):
     def _show_column(self, index: int) -> None:
         if 0 <= index < len(self.info.channels) and index not in self.page:
             self._anchor = index
-            self._start_again()
+            self.start_again()
 
-    def _start_again(self) -> None:
+    def start_again(self) -> None:
         self._raster = None
         self.view_changed.emit()
         self.update()
@@ -190,7 +190,7 @@ class TracePlot(QWidget):
                 painter.drawText(QRect(x - 60, y + 4, 60, 14), Align.AlignVCenter | Align.AlignRight, "now")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._start_again()
+        self.start_again()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.turn_page(-int(event.angleDelta().y() / 120))

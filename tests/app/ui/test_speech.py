@@ -22,3 +22,13 @@ def test_a_withheld_attempt_takes_its_guess_off_the_screen(qtbot):
     view.handle(Said(Utterance(2, 0, 1, "", "", 0.6, (), None), None, False, False))
     assert view.text.text() == "Withheld"
     assert not any(phrase.text() for phrase, _, _ in view.candidates)
+
+
+def test_a_long_phrase_shrinks_to_fit(qtbot):
+    qtbot.addWidget(view := SpeechView())
+    view.resize(600, 240)
+    view.show()
+    view.handle(Guess(0, "many more words " * 10, ()))
+    assert view.text.font().pixelSize() < 28
+    view.handle(Guess(0, "yes", ()))
+    assert view.text.font().pixelSize() == 28

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from app.preferences import load_preferences
 from app.session.blocks import BlockKind
+from app.session.synthetic import write_care_recording
 from app.store import queries
 
 PATIENCE_MS = 120_000
@@ -154,3 +155,20 @@ def test_files_chosen_for_one_participant_do_not_pass_to_the_next(window, tmp_pa
         assert (page.participant, page.electrodes.path, page.replay.isChecked()) == (name, table, True)
     page.simulated.click()
     assert page.participant is None
+
+
+def test_a_replayed_file_is_followed_and_placed_by_the_operators_table(window, qtbot, tmp_path):
+    recording = write_care_recording(tmp_path, 2, channels=16)
+    table = tmp_path / "strip.csv"
+    table.write_text("name,x,y,z\n" + "".join(f"G{n:03},{n},0,0\n" for n in range(1, 17)))
+    page = window.start_page
+    page.reload()
+    page.replay.click()
+    page.new_id.setText("P01")
+    page.recording.path, page.electrodes.path = recording, table
+    page.start.click()
+    qtbot.waitUntil(lambda: window.view.speech.phase.text() == "Speak now", timeout=PATIENCE_MS)
+    assert window.view.blocks.kind is BlockKind.FOLLOW
+    assert not window.simulated.isVisible()
+    assert np.ptp(window.view.signal.map.plot.points, axis=0) == pytest.approx([15, 0], abs=1e-6)
+    assert load_preferences("P01").electrodes == table

@@ -22,10 +22,10 @@ def noise(seconds=12, channels=4):
 
 @pytest.fixture
 def show(qtbot):
-    def show(samples, gaps=()):
+    def show(samples, gaps=(), overdue_s=0):
         info = SignalInfo(tuple(Channel(f"E{n}", "ecog") for n in range(samples.shape[1])), RATE_HZ)
         timeline = Timeline(lambda start, stop, columns: samples[start:stop, columns], RATE_HZ)
-        timeline.sample_count = len(samples)
+        timeline.sample_count, timeline.overdue_s = len(samples), overdue_s
         for gap in gaps:
             timeline.add_gap(*gap)
         traces = Traces(info, timeline)
@@ -88,6 +88,12 @@ def test_nan_is_a_gap_in_its_own_lane_only(show, ink):
 def test_a_dropout_is_a_gap_as_long_as_it_lasted(show, ink):
     blank = ~ink(show(noise(), gaps=[(9000, 2.0)])).any(axis=(0, 1))
     assert np.flatnonzero(blank)[[0, -1]] / len(blank) == pytest.approx([0.5, 0.7], abs=0.01)
+
+
+def test_old_signal_moves_away_from_now_while_none_arrives(show, ink):
+    traces = show(noise(), overdue_s=3)
+    blank = ~ink(traces).any(axis=(0, 1))
+    assert np.flatnonzero(blank)[[0, -1]] / len(blank) == pytest.approx([0.7, 1], abs=0.01)
 
 
 def test_paging_reaches_every_channel_once(show, qtbot):
