@@ -10,7 +10,19 @@ from typing import NoReturn
 
 from decoder.errors import SaysoError
 
-COMMANDS = ("demo", "doctor", "fetch", "inspect", "train", "decode", "play", "live", "sessions", "bench")
+COMMANDS = (
+    "demo",
+    "doctor",
+    "fetch",
+    "inspect",
+    "train",
+    "decode",
+    "play",
+    "live",
+    "sessions",
+    "prompts",
+    "bench",
+)
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
 
