@@ -1,0 +1,37 @@
+"""The period of a stretch of speech, by autocorrelation corrected for its window (Boersma's method)."""
+
+import numpy as np
+
+from decoder.arrays import Floats
+
+PERIODS_IN_WINDOW = 3
+OCTAVE_COST = 0.03  # two periods repeat as well as one, so longer ones must repeat better to win
+HARMONICS_BELOW_HZ = 1500  # above this, noise outweighs them
+
+
+class PitchMeter:
+    def __init__(self, rate_hz: float, lowest_hz: float, highest_hz: float) -> None:
+        self._lags = np.arange(int(rate_hz / highest_hz), int(rate_hz / lowest_hz) + 1)
+        self.window_samples = PERIODS_IN_WINDOW * int(self._lags[-1])
+        self._window = np.hanning(self.window_samples)
+        self._size = 1 << (self.window_samples + int(self._lags[-1])).bit_length()
+        self._low_pass = 1 / (1 + (np.fft.rfftfreq(self._size, 1 / rate_hz) / HARMONICS_BELOW_HZ) ** 4)
+        self._taper = self._correlation(self._window[None])
+        self._cost = OCTAVE_COST * np.log2(self._lags / self._lags[0])
+
+    def measure(self, frames: Floats) -> tuple[Floats, Floats]:
+        """For ``[frames, window_samples]``: each period in samples, and how well it repeats, from 0 to 1."""
+        centred = frames - frames.mean(axis=1, keepdims=True)
+        correlation = self._correlation(centred * self._window) / self._taper
+        before, at, after = correlation[:, :-2], correlation[:, 1:-1], correlation[:, 2:]
+        peaks = np.where((at > before) & (at >= after), np.minimum(at, 1), 0)
+        best = np.arange(len(frames)), (peaks - self._cost).argmax(axis=1)
+        bend = np.maximum(2 * at[best] - before[best] - after[best], 1e-12)
+        between_samples = np.clip((after[best] - before[best]) / (2 * bend), -0.5, 0.5)
+        return self._lags[best[1]] + between_samples, peaks[best]
+
+    def _correlation(self, frames: Floats) -> Floats:
+        """At each lag, and one more at either end."""
+        power = np.abs(np.fft.rfft(frames, self._size)) ** 2
+        lagged = np.fft.irfft(power * self._low_pass)
+        return lagged[:, self._lags[0] - 1 : self._lags[-1] + 2] / (lagged[:, :1] + 1e-20)
