@@ -21,6 +21,7 @@ COMMANDS = (
     "live",
     "sessions",
     "prompts",
+    "voice",
     "bench",
 )
 FAILED, MISUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141

@@ -33,7 +33,9 @@ def read_clip(path: Path) -> tuple[Floats, int]:
     if len(channels) > longest_s * rate_hz:
         raise SaysoError(f"{path.name} is over the limit of {longest_s} s; cut out a part with clear speech.")
     if round(len(channels) / rate_hz, 1) < MIN_S:
-        raise SaysoError(f"{path.name} lasts {len(channels) / rate_hz:.1f} s; a clip needs {MIN_S} s or more.")
+        raise SaysoError(
+            f"{path.name} lasts {len(channels) / rate_hz:.1f} s; a clip needs {MIN_S} s or more."
+        )
     if rate_hz < MIN_RATE_HZ:
         raise SaysoError(f"{path.name} is sampled at {rate_hz} Hz; speech needs {MIN_RATE_HZ} Hz or more.")
     if not np.isfinite(channels).all():

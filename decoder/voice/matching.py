@@ -10,13 +10,14 @@ import numpy as np
 
 from decoder.arrays import Floats
 from decoder.errors import SaysoError
-from decoder.voice.profile import BANDS_HZ, band_gains_db, formant_ratio, profile_of
+from decoder.voice.profile import BANDS_HZ, HIGHEST_HZ, LOWEST_HZ, band_gains_db, formant_ratio, profile_of
 from decoder.voice.shifting import Shifter
 
 if TYPE_CHECKING:
     from decoder.voice.piper import Voice
 
 FORMAT = 1
+DAMAGED = "The matched voice is damaged or from another version; match the clip again."
 TAPS = 128
 # The base voice is measured on these: short and everyday, like what it will be asked to say.
 REFERENCE_SENTENCES = (
@@ -44,6 +45,16 @@ class VoiceMatch:
     formant_ratio: float = 1.0
     gains_db: tuple[float, ...] = (0.0,) * len(BANDS_HZ)
 
+    def __post_init__(self) -> None:
+        pitches_hz = self.pitch_hz, self.base_pitch_hz
+        if not (
+            all(LOWEST_HZ / 2 < pitch_hz < HIGHEST_HZ * 2 for pitch_hz in pitches_hz)
+            and 0.5 < self.formant_ratio < 2
+            and len(self.gains_db) == len(BANDS_HZ)
+            and np.isfinite(self.gains_db).all()
+        ):
+            raise SaysoError(DAMAGED)
+
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT} | asdict(self))
 
@@ -55,7 +66,7 @@ class VoiceMatch:
                 return cls(**saved | {"gains_db": tuple(saved["gains_db"])})
         except (ValueError, TypeError, KeyError, AttributeError):
             pass
-        raise SaysoError("The matched voice is damaged or from another version; match the clip again.")
+        raise SaysoError(DAMAGED)
 
 
 class Matcher:

@@ -1,7 +1,7 @@
 """Moving pitch and formants separately, as speech streams (pitch-synchronous overlap and add).
 
 Voiced speech is cut into grains, one round each pulse of the voice. Laying the grains closer together raises
-the pitch, and squeezing each one raises the formants. Unvoiced sounds pass as they are, so consonants survive.
+the pitch, and squeezing each one raises the formants. Unvoiced sounds pass as they are.
 """
 
 import math
