@@ -1,13 +1,18 @@
-"""A Piper voice: text in, samples out."""
+"""A Piper voice: text becomes a prior, one for each frame of sound, and the prior becomes samples."""
 
 import json
 import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from decoder.arrays import Floats
+from decoder.arrays import Floats, Ints
 from decoder.errors import SaysoError
+from decoder.voice.graph import SPEAKER, split
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
 
@@ -18,11 +23,34 @@ PEAK = 0.9
 SILENCE = 0.01  # of the peak
 MARGIN_S = 0.015  # kept round the speech, for soft consonants
 SENTENCE_GAP_S = 0.25
+APART = " ' "  # between words, it keeps eSpeak from running them together
+PUNCTUATION = " ,.:;?!"
+TRIAL = "Now, I would like a glass of water, and to talk for a while."
+LENGTH_SCALES = np.geomspace(0.1, 4, 80)
 
-# Every sound lasts a whole number of frames, at least one, so the length of speech is not proportional to
-# the model's length scale. These pairs were measured on the care phrases with en_US-ljspeech-medium.
-LENGTH_SCALES = (0.3, 0.5, 0.75, 1.0, 1.6, 2.4)
-RELATIVE_LENGTHS = (0.46, 0.61, 0.82, 1.0, 1.5, 2.1)
+
+@dataclass(frozen=True)
+class Prior:
+    """`states` is ``[tokens, 2 * channels]``, means then log spreads; `lengths` are in frames, unrounded.
+
+    The tokens are a start mark, the symbols and an end mark, with a blank between each two.
+    """
+
+    states: Floats
+    lengths: Floats
+
+    @staticmethod
+    def token(symbol: int) -> int:
+        return 2 * symbol + 2
+
+    def counts(self, rate: float = 1.0) -> Ints:
+        """Frames for each token. Each gets at least one, so the whole is not proportional to the scale."""
+        scaled = np.ceil(LENGTH_SCALES[:, None] * self.lengths).astype(np.int64)
+        counts: Ints = scaled[np.abs(scaled.sum(axis=1) - np.ceil(self.lengths).sum() / rate).argmin()]
+        return counts
+
+    def frames(self, rate: float = 1.0) -> Floats:
+        return np.repeat(self.states, self.counts(rate), axis=0)
 
 
 class Voice:
@@ -35,16 +63,23 @@ class Voice:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_cpu_mem_arena = False  # an arena keeps the longest sentence's memory for good
         options.log_severity_level = 4  # failures are raised; an abandoned run is not one
+        self.model = model
+        self._run = onnxruntime.RunOptions()
         try:
             self._config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
-            self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+            self._encoder, self._flow, self._decoder = (
+                onnxruntime.InferenceSession(part, options, ["CPUExecutionProvider"]) for part in split(model)
+            )
+            self._piper = PiperVoice(self._encoder, self._config)
+            state = self.prior([]).states[:1]
+            self.channels = state.shape[1] // 2
+            self.frame_samples = len(self.sound(self.latent(state, np.zeros((1, self.channels)))))
         except Exception as error:  # onnxruntime's errors share no base class
             raise SaysoError(
                 f"{model.name} is not a working Piper voice; choose another or run 'sayso fetch --again'."
             ) from error
-        self._piper = PiperVoice(self._session, self._config)
-        self._run = onnxruntime.RunOptions()
         self.rate_hz: int = self._config.sample_rate
+        self.frame_s = self.frame_samples / self.rate_hz
 
     def synthesise(self, text: str, rate: float = 1.0) -> Floats | None:
         """Mono float32 speech at `rate_hz`, with no silence at either end.
@@ -54,12 +89,11 @@ class Voice:
         """
         self._run = run = onnxruntime.RunOptions()
         run.log_severity_level = 4
-        length_scale = self._config.length_scale * np.interp(1 / rate, RELATIVE_LENGTHS, LENGTH_SCALES)
         gap = np.zeros(round(SENTENCE_GAP_S * self.rate_hz / rate), dtype=np.float32)
         pieces = []
         try:
-            for phonemes in filter(None, self._piper.phonemize(_as_sentence(text))):
-                pieces += [self._sentence(phonemes, float(length_scale), run), gap]
+            for symbols in filter(None, self._sentences(_as_sentence(text))):
+                pieces += [self._trimmed(self.render(self.prior(symbols, run).frames(rate), run)), gap]
         except Exception:
             if run.terminate:
                 return None
@@ -67,20 +101,60 @@ class Voice:
         return np.concatenate([gap[:0], *pieces[:-1]])
 
     def abandon(self) -> None:
-        """From another thread: give up the synthesis that is under way."""
+        """From another thread: give up the `synthesise` that is under way."""
         self._run.terminate = True
 
-    def _sentence(self, phonemes: list[str], length_scale: float, run: onnxruntime.RunOptions) -> Floats:
-        ids = np.array([self._piper.phonemes_to_ids(phonemes)], dtype=np.int64)
-        scales = (self._config.noise_scale, length_scale, self._config.noise_w_scale)
-        inputs = {
-            "input": ids,
-            "input_lengths": np.array([ids.size], dtype=np.int64),
-            "scales": np.array(scales, dtype=np.float32),
-        }
-        if self._config.num_speakers > 1:
-            inputs["sid"] = np.zeros(1, dtype=np.int64)
-        audio: Floats = self._session.run(None, inputs, run)[0].ravel()
+    def spell(self, words: Sequence[str]) -> list[str]:
+        """The voice's own symbols for each word, as it is said in this company."""
+        spelled = self._symbols(APART.join(words)).split()
+        if len(spelled) == len(words):
+            return spelled
+        return [self._symbols(word) for word in words]  # one of them is read as several, or as none
+
+    def prior(self, symbols: Sequence[str], run: Any = None) -> Prior:
+        ids = np.array([self._piper.phonemes_to_ids(list(symbols))], dtype=np.int64)
+        scales = np.array([0, self._config.length_scale, self._config.noise_w_scale], dtype=np.float32)
+        means, spreads, lengths = _call(self._encoder, run, ids, np.array([ids.size], dtype=np.int64), scales)
+        return Prior(np.concatenate([means[0], spreads[0]]).T, lengths.ravel())
+
+    def latent(self, frames: Floats, noise: Floats, run: Any = None) -> Floats:
+        """The flow: priors ``[frames, 2 * channels]`` and unit noise to ``[frames, channels]``."""
+        means, spreads = np.split(frames, 2, axis=1)
+        sampled = (means + noise * np.exp(spreads) * self._config.noise_scale).astype(np.float32)
+        mask = np.ones((1, 1, len(frames)), dtype=np.float32)
+        latent: Floats = _call(self._flow, run, sampled.T[None], mask)[0][0].T
+        return latent
+
+    def sound(self, latent: Floats, run: Any = None) -> Floats:
+        """The decoder: `frame_samples` for each frame."""
+        samples: Floats = _call(self._decoder, run, latent.T[None])[0].ravel()
+        return samples
+
+    def render(self, frames: Floats, run: Any = None) -> Floats:
+        noise = np.random.default_rng(0).standard_normal((len(frames), self.channels))
+        return self.sound(self.latent(frames, noise, run), run)
+
+    @cached_property
+    def gain(self) -> float:
+        """Brings the voice to its usual loudness where the peak cannot be known beforehand."""
+        return PEAK / float(np.abs(self.render(self.prior(self._sentences(TRIAL)[0]).frames())).max())
+
+    @cached_property
+    def pause(self) -> Floats:
+        """The prior of silence: the quietest frame of a sentence that has pauses."""
+        frames = self.prior(self._sentences(TRIAL)[0]).frames()
+        power = np.square(self.render(frames)).reshape(len(frames), -1).mean(axis=1)
+        quietest: Floats = frames[3 + np.convolve(power, np.ones(7), "valid").argmin()]
+        return quietest
+
+    def _sentences(self, text: str) -> list[list[str]]:
+        known = self._config.phoneme_id_map
+        return [[symbol for symbol in symbols if symbol in known] for symbols in self._piper.phonemize(text)]
+
+    def _symbols(self, text: str) -> str:
+        return " ".join("".join(symbols).strip(PUNCTUATION) for symbols in self._sentences(_plain(text)))
+
+    def _trimmed(self, audio: Floats) -> Floats:
         audio *= PEAK / max(float(np.abs(audio).max()), 1e-6)
         audible = np.abs(audio) > SILENCE * PEAK
         margin = round(MARGIN_S * self.rate_hz)
@@ -88,9 +162,24 @@ class Voice:
         return audio[max(first - margin, 0) : last + margin]
 
 
+def _call(network: Any, run: Any, *values: Floats | Ints) -> list[Floats]:
+    """A voice with several speakers uses its first."""
+    names = [given.name for given in network.get_inputs()]
+    inputs = dict(zip(names, map(np.ascontiguousarray, values), strict=False))
+    if SPEAKER in names:
+        inputs[SPEAKER] = np.zeros(1, dtype=np.int64)
+    outputs: list[Floats] = network.run(None, inputs, run)
+    return outputs
+
+
+def _plain(text: str) -> str:
+    """Piper would read ``[[...]]`` as phonemes."""
+    return " ".join(text.replace("[", " ").replace("]", " ").replace("\0", " ").split())
+
+
 def _as_sentence(text: str) -> str:
-    """The voice was trained on punctuated sentences, and would read ``[[...]]`` as phonemes."""
-    text = " ".join(text.replace("[", " ").replace("]", " ").replace("\0", " ").split())
+    """The voice was trained on punctuated sentences."""
+    text = _plain(text)
     if not any(map(str.isalnum, text)):
         return ""
     return text if text[-1] in ".?!" else f"{text}."
