@@ -1,4 +1,4 @@
-"""The whole bedside loop under load: the real window, 253 simulated channels at 1 kHz, and the voice."""
+"""The whole bedside loop under load: the real window, a streaming conversation, and the voice."""
 
 import os
 import time
@@ -9,12 +9,17 @@ from unittest.mock import patch
 import psutil
 
 from app.benchmarks import Figures, Options
+from app.formats.language import read_vocabulary
 from app.session import messages
+from app.session.blocks import Block, BlockKind
 from app.session.demo import start_demo
-from app.sources.descriptions import Simulated
+from app.session.session import Session
+from app.session.speech import VoiceSettings
+from app.sources.descriptions import Replay, Simulated
 from app.ui.application import run_window
 from app.ui.window import MainWindow
 from decoder.errors import SaysoError
+from decoder.repertoire import Repertoire
 
 CHANNELS = 253
 MEMORY_EVERY_S = 0.5
@@ -22,12 +27,22 @@ MEMORY_EVERY_S = 0.5
 
 def measure(options: Options) -> Figures:
     """It has no peer, so its ``ratio`` is None. The session goes to a temporary data folder."""
-    run = _Run(options.seconds)
+    run = _Run(options)
     with TemporaryDirectory() as home, patch.dict(os.environ, SAYSO_HOME=home):
         run_window(run.begin)
     if run.figures is None:
         raise SaysoError(f"The bedside benchmark did not finish. {run.problem}")
     return run.figures
+
+
+def start(options: Options) -> Session:
+    if options.recording is None:
+        return start_demo(Simulated(CHANNELS))
+    repertoire = Repertoire(vocabulary=read_vocabulary(options.vocabulary) if options.vocabulary else ())
+    source, voice = Replay(options.recording), VoiceSettings(kind=options.voice)
+    session = Session(messages.Setup("bench", source, repertoire, options.model, voice=voice, streaming=True))
+    session.engine.start_block(Block(BlockKind.CONVERSATION, speak=True))
+    return session
 
 
 def resident_mb() -> float:
@@ -42,10 +57,10 @@ def resident_mb() -> float:
 class _Run:
     """Counts from the start of the conversation; the start-up and calibration before it are given apart."""
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, options: Options) -> None:
         self.figures: Figures | None = None
         self.problem = "Its window was closed."
-        self._seconds = seconds
+        self._options = options
         self._start: tuple[float, dict[str, int]] | None = None
         self._peak_mb = {"calibrating": 0.0, "conversing": 0.0}
         self._memory_due_s = 0.0
@@ -55,7 +70,14 @@ class _Run:
         self._window = window
         window.updated.connect(self._note)
         window.frames.timeout.connect(self._watch)
-        window.show_session(start_demo(Simulated(CHANNELS)))
+        try:
+            window.show_session(start(self._options))
+        except SaysoError as error:
+            self._give_up(str(error))
+
+    def _give_up(self, problem: str) -> None:
+        self.problem = problem
+        self._window.close()
 
     def _note(self, update: messages.Update) -> None:
         match update:
@@ -65,8 +87,11 @@ class _Run:
                 self._utterances += 1
                 self._spoken += update.spoken
             case messages.Problem(message):
-                self.problem = message
-                self._window.close()
+                self._give_up(message)
+            case messages.DecoderChanged(kept) if (
+                kept and self._options.voice == "units" and not kept.has_units
+            ):
+                self._give_up(f"The units voice needs an RNN-T, but this model is {kept.decoder}.")
 
     def _counts(self) -> dict[str, int]:
         view = self._window.view
@@ -89,14 +114,19 @@ class _Run:
             phase = "conversing" if self._start else "calibrating"
             self._peak_mb[phase] = max(self._peak_mb[phase], resident_mb())
             self._memory_due_s = now_s + MEMORY_EVERY_S
-        if self._start is None or (seconds := now_s - self._start[0]) < self._seconds:
+        status = view.session.status
+        if self._start is None or status.state is not messages.State.RUNNING:
+            return
+        if (seconds := now_s - self._start[0]) < self._options.seconds and not status.signal_ended:
             return
         counts = {name: count - self._start[1][name] for name, count in self._counts().items()}
-        sound = view.session.status.sound
+        sound, model = status.sound, status.calibration
         self.figures = {
             "ratio": None,
             "seconds": round(seconds, 1),
-            "channels": CHANNELS,
+            "channels": model.channels if model else None,
+            "decoder": model.decoder if model else None,
+            "voice": self._options.voice,
             "window": f"{self._window.width()}x{self._window.height()}",
             "frames_per_s": round(counts.pop("frames") / seconds, 1),
             "map_frames_per_s": round(counts.pop("map_frames") / seconds, 1),

@@ -3,6 +3,7 @@
 import argparse
 import json
 from importlib import import_module
+from pathlib import Path
 
 from app.benchmarks import NAMES, Options
 from decoder.errors import SaysoError
@@ -15,6 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--seconds", type=float, default=Options.seconds, help="how long bedside runs (default: %(default)g)"
     )
+    parser.add_argument("--model", type=Path, help="run bedside with this model, on --recording")
+    parser.add_argument("--recording", type=Path, metavar="FILE", help="replayed in place of the simulator")
+    parser.add_argument(
+        "--vocabulary", type=Path, metavar="FILE", help="for --model (default: the dictionary)"
+    )
+    parser.add_argument("--voice", choices=("words", "units"), default="words", help="units needs an RNN-T")
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
@@ -23,7 +30,11 @@ def run(args: argparse.Namespace) -> None:
         raise SaysoError(f"There is no benchmark called {unknown[0]!r}; choose from {', '.join(NAMES)}.")
     if not 1 <= args.seconds <= MAX_SECONDS:
         raise SaysoError(f"Expected --seconds from 1 to {MAX_SECONDS}, but got {args.seconds:g}.")
-    options = Options(args.seconds)
+    if bool(args.model) != bool(args.recording):
+        raise SaysoError("Expected --model and --recording together, but got only one.")
+    if not args.model and (args.vocabulary or args.voice == "units"):
+        raise SaysoError("--vocabulary and --voice units need --model and --recording.")
+    options = Options(args.seconds, args.model, args.recording, args.vocabulary, args.voice)
     results = {
         name: import_module(f"app.benchmarks.{name}").measure(options)
         for name in dict.fromkeys(args.names or NAMES)

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 import argparse
 import sys
+import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.cli.options import add_network_arguments, network_of, not_negative, positive
+from app.cli.options import (
+    add_network_arguments,
+    add_repertoire_arguments,
+    network_of,
+    not_negative,
+    positive,
+    repertoire_of,
+)
 from app.cli.progress import progress_bar
 from decoder.errors import SaysoError
 
@@ -24,13 +34,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--stream", required=True, metavar="NAME", help="the LSL stream's name")
     parser.add_argument("--participant", required=True, metavar="ID", help="a coded ID, added if it is new")
     parser.add_argument("--model", required=True, type=Path, help="a model folder")
-    parser.add_argument(
-        "--phrases", required=True, type=Path, metavar="FILE", help="the phrases to choose among"
-    )
+    add_repertoire_arguments(parser)
     parser.add_argument(
         "--seconds", type=positive, metavar="N", help="counted from the first sample (default: until Ctrl-C)"
     )
-    parser.add_argument("--speak", action="store_true", help="say each phrase aloud")
+    parser.add_argument("--speak", action="store_true", help="speak aloud")
+    parser.add_argument(
+        "--streaming",
+        action="store_true",
+        help="in open vocabulary, speak words as they come, rather than each sentence once Enter confirms it",
+    )
+    parser.add_argument("--voice", choices=("words", "units"), default="words", help="units needs an RNN-T")
+    parser.add_argument("--voice-clip", type=Path, metavar="CLIP", help="match the voice to this clip")
     parser.add_argument("--threshold", type=float, help="the least confidence that is spoken")
     parser.add_argument("--pause", type=float, metavar="S", help="the pause that ends an utterance")
     parser.add_argument(
@@ -45,23 +60,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from app.formats.phrases import read_phrases
+    from app.own_voice import match_clip
+    from app.preferences import load_preferences
     from app.session.blocks import Block, BlockKind
     from app.session.loader import load_own_model
     from app.session.messages import Setup
     from app.session.session import Session
-    from app.session.speech import VoiceSettings
     from app.sources.descriptions import Stream
     from decoder.settings import DecodeSettings
 
-    phrases = tuple(read_phrases(args.phrases))
-    load_own_model(args.model, args.participant)  # now, rather than after the wait for the stream
+    repertoire = repertoire_of(args)
+    model = load_own_model(args.model, args.participant)  # now, rather than after the wait for the stream
+    if args.voice == "units" and model.units is None:
+        raise SaysoError(f"The units voice needs an RNN-T, but this model is {model.card.decoder}.")
+    del model
+    kept = load_preferences(args.participant)
+    own_words = dict(kept.repertoire.pronunciations) | dict(repertoire.pronunciations)
+    repertoire = replace(
+        repertoire, pronunciations=tuple(own_words.items()), corpus=kept.repertoire.corpus + repertoire.corpus
+    )
     given = {"threshold": args.threshold, "pause_s": args.pause}
     settings = DecodeSettings(**{name: value for name, value in given.items() if value is not None})
     stream = Stream(args.stream, args.uid, network_of(args), args.wait)
-    voice = VoiceSettings() if args.speak else None
-    with Session(Setup(args.participant, stream, phrases, args.model, settings, voice)) as session:
-        session.start_block(Block(BlockKind.CONVERSATION, speak=args.speak))
+    voice = replace(kept.voice, kind=args.voice) if args.speak else None
+    if voice and args.voice_clip:
+        match, folder = match_clip(args.voice_clip)
+        voice = replace(voice, match=match, voice_folder=folder)
+    streaming = args.streaming or not args.speak  # in silence there is nothing to confirm
+    setup = Setup(args.participant, stream, repertoire, args.model, settings, voice, streaming=streaming)
+    with Session(setup) as session:
+        session.engine.start_block(Block(BlockKind.CONVERSATION, speak=args.speak))
         try:
             with progress_bar() as progress:
                 saved = _converse(session, args, progress)
@@ -83,9 +111,12 @@ def _converse(session: Session, args: argparse.Namespace, progress: Callable[[st
     opened_s = first_sample_s = None
     was_fresh = True
     recording_failed = False
+    keyboard = _Keyboard(session) if args.speak and not session.setup.repertoire.phrases else None
     while True:
         for update in session.poll():
             _show(update)
+            if keyboard:
+                keyboard.handle(update)
         status, now_s = session.status, time.monotonic()
         if status.signal_age_s is not None:
             first_sample_s = first_sample_s or now_s
@@ -108,13 +139,38 @@ def _converse(session: Session, args: argparse.Namespace, progress: Callable[[st
         time.sleep(POLL_S)
 
 
+class _Keyboard:
+    """Enter confirms the sentence on offer; any other line discards it."""
+
+    def __init__(self, session: Session) -> None:
+        self._engine = session.engine
+        self._offer: int | None = None
+        threading.Thread(target=self._read, name="keyboard", daemon=True).start()
+
+    def handle(self, update: Update) -> None:
+        from app.session.messages import Said
+
+        if isinstance(update, Said) and update.offer:
+            print(f"Speak “{update.utterance.offer}”? Enter speaks it; n discards it.", file=sys.stderr)
+            self._offer = update.offer
+
+    def _read(self) -> None:
+        # Unbuffered, because a thread that waits inside a buffer can abort Python's exit.
+        with suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as keys:
+            for line in keys:
+                if self._offer:
+                    self._engine.answer(self._offer, confirmed=not line.strip())
+
+
 def _show(update: Update) -> None:
-    from app.session.messages import Connected, Problem, Said, Started
+    from app.session.messages import Answered, Connected, Problem, Said, Started
     from app.session.speech import SoundStatus
 
     match update:
         case Said() if update.utterance.decoded and not update.stale:
             print(update.utterance.decoded, flush=True)
+        case Answered() if update.confirmed:
+            print(update.confirmed, flush=True)
         case Problem(fatal=True):
             raise SaysoError(update.message)
         case Problem(message=note) | SoundStatus(reason=note) if note:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from decoder.errors import SaysoError
@@ -64,17 +63,22 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Tally:
-    """How many of a block's trials, or of a conversation's utterances, had each outcome."""
+    """How many of a block's trials, or of a conversation's utterances, had each outcome.
+
+    In open vocabulary, `words` counts those prompted, and `word_errors` is for the best sentences,
+    withheld or not.
+    """
 
     right: int = 0
     wrong: int = 0
     withheld: int = 0
     unscored: int = 0
     aborted: int = 0
+    words: int = 0
+    word_errors: int = 0
 
-    @classmethod
-    def of(cls, outcomes: Iterable[Outcome]) -> Tally:
-        return cls(**Counter(outcome.value for outcome in outcomes))
+    def plus(self, **counts: int) -> Tally:
+        return replace(self, **{name: getattr(self, name) + count for name, count in counts.items()})
 
 
 def judge(prompt: str | None, decoded: str) -> Outcome:

@@ -5,7 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, get_args
 
+from app.records import from_plain
 from decoder.events import Cue
+from decoder.repertoire import Repertoire
+from decoder.settings import DecodeSettings
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,16 @@ class MarkBad:
 
 
 @dataclass(frozen=True)
+class UseRepertoire:
+    """For the `UseModel` that follows. It can be large, so is logged only when it changes."""
+
+    repertoire: Repertoire
+
+
+@dataclass(frozen=True)
 class UseModel:
     calibration: int | None
-    phrases: tuple[str, ...]
-    threshold: float
-    pause_s: float
+    settings: DecodeSettings
 
 
 @dataclass(frozen=True)
@@ -38,10 +46,10 @@ class CancelCues:
     pass
 
 
-Change = Restart | MarkBad | UseModel | Listen | Cue | CancelCues
+Change = Restart | MarkBad | UseRepertoire | UseModel | Listen | Cue | CancelCues
 KINDS = {kind.__name__: kind for kind in get_args(Change)}  # the log holds these names: keep them
 
 
 def from_log(kind: str, details: dict[str, Any]) -> Change:
-    change: Change = KINDS[kind](**{k: tuple(v) if isinstance(v, list) else v for k, v in details.items()})
+    change: Change = from_plain(KINDS[kind], details)
     return change

@@ -8,6 +8,7 @@ from pathlib import Path
 from app.session.blocks import Block
 from app.session.messages import Connected
 from app.session.ring import Ring
+from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
 
 
@@ -52,7 +53,7 @@ class ChangeDecoder:
     """Engine: change whichever of these are given, between utterances."""
 
     model: Path | None = None
-    phrases: tuple[str, ...] | None = None
+    repertoire: Repertoire | None = None
     settings: DecodeSettings | None = None
 
 
@@ -69,6 +70,17 @@ class StopBlock:
 @dataclass(frozen=True)
 class SetSpeak:
     on: bool
+
+
+@dataclass(frozen=True)
+class SetStreaming:
+    on: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    offer: int
+    confirmed: bool
 
 
 @dataclass(frozen=True)

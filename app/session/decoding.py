@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
-from app.session.changes import CancelCues, Change, Listen, MarkBad, Restart, UseModel
+from app.session.changes import CancelCues, Change, Listen, MarkBad, Restart, UseModel, UseRepertoire
+from app.session.cut_off import cut_off
 from decoder.arrays import Floats
-from decoder.events import Cue, Event, QualityChanged, Utterance
+from decoder.events import Cue, Event, QualityChanged, Settled, Utterance
 from decoder.montage import Montage
 from decoder.pipeline import Pipeline
-from decoder.settings import DecodeSettings
+from decoder.repertoire import Repertoire
 
 if TYPE_CHECKING:
     from decoder.models.model import Model
@@ -30,14 +31,16 @@ class Decoding:
         self.sample = 0
         self.pipeline = Pipeline(montage, first_sample=0)
         self.has_model = False
+        self.repertoire = Repertoire()
         self._montage, self._model_of = montage, model_of
         self._standing: dict[type, Change] = {}  # what a new segment's pipeline has to be told again
         self._cues: list[Cue] = []
+        self._unfinished: dict[Cue | None, list[Settled]] = {}
 
     def push(self, samples: Floats) -> list[Event]:
         self.sample += len(samples)
         self._cues = [cue for cue in self._cues if cue.start >= self.sample]
-        return self.pipeline.push(samples)
+        return self._track(self.pipeline.push(samples))
 
     def apply(self, change: Change) -> list[Event]:
         match change:
@@ -50,6 +53,9 @@ class Decoding:
             case CancelCues():
                 self.pipeline.cancel_cues()
                 self._cues = []
+                return self._cut_off(cue for cue in self._unfinished if cue)
+            case UseRepertoire():
+                self.repertoire = change.repertoire
                 return []
             case MarkBad():
                 self.pipeline.mark_bad(change.names)
@@ -57,21 +63,32 @@ class Decoding:
                 self.pipeline.converse(change.on)
             case UseModel():
                 model = None if change.calibration is None else self._model_of(change.calibration)
-                self.pipeline.use(model, change.phrases, DecodeSettings(change.threshold, change.pause_s))
+                self.pipeline.use(model, self.repertoire, change.settings)
                 self.has_model = model is not None
         self._standing[type(change)] = change
-        return []
+        return self._cut_off([None]) if change == Listen(False) else []
 
     def _restart(self, resume: int) -> list[Event]:
-        """An attempt that a gap cuts short is dropped: half a phrase can mean its opposite."""
-        events: list[Event] = [
-            event
-            for event in self.pipeline.flush()
-            if isinstance(event, Utterance) and event.cue and is_whole(event.cue, self.sample)
-        ]
+        """An attempt that a gap cuts short says no more: half a phrase can mean its opposite."""
+        ends = [event for event in self.pipeline.flush() if isinstance(event, Settled | Utterance)]
+        events = self._track([event for event in ends if event.cue and is_whole(event.cue, self.sample)])
+        events += self._cut_off(self._unfinished)
         to_come = [cue for cue in self._cues if cue.start >= resume]
         self.sample, self._cues = resume, []
         self.pipeline = Pipeline(self._montage, first_sample=resume)
         for change in (*self._standing.values(), *to_come):
             self.apply(change)
         return [*events, QualityChanged(resume, {})]
+
+    def _track(self, events: list[Event]) -> list[Event]:
+        for event in events:
+            if isinstance(event, Settled):
+                self._unfinished.setdefault(event.cue, []).append(event)
+            elif isinstance(event, Utterance):
+                self._unfinished.pop(event.cue, None)
+        return events
+
+    def _cut_off(self, cues: Iterable[Cue | None]) -> list[Event]:
+        return [
+            cut_off(self._unfinished.pop(cue), self.sample) for cue in list(cues) if cue in self._unfinished
+        ]

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import time
-from dataclasses import asdict
 
+from app.records import to_plain
 from app.session import commands
 from app.session.blocks import BlockKind
-from app.session.changes import Change, MarkBad, Restart
+from app.session.changes import Change, MarkBad, Restart, UseRepertoire
 from app.session.decoding import Decoding
 from app.session.link import Link, explain
 from app.session.loader import Loader, Prepared
 from app.session.messages import STALE_S, Problem, Stepped
-from app.session.runner import BlockRunner, Stage
+from app.session.runner import BlockRunner
 from app.session.speech import Speech, VoiceSettings
+from app.session.stage import Stage
 from app.signals import Trial
 from app.store.journal import Journal
 from decoder.errors import SaysoError
-from decoder.events import Event, Guess, QualityChanged, Utterance
+from decoder.events import Event, Guess, QualityChanged, Settled, Utterance
 from decoder.pipeline import STEP_S
 
 IDLE_S = 0.004
@@ -33,6 +34,8 @@ class Engine:
         speech: Speech | None,
         session: Link,
         source: Link,
+        *,
+        streaming: bool,
     ) -> None:
         self._ring, self._info, self._montage = attach.ring, attach.signal.info, attach.signal.montage
         self._loader, self._speech, self._session, self._source = loader, speech, session, source
@@ -50,6 +53,7 @@ class Engine:
             source.send,
         )
         self._runner: BlockRunner | None = None
+        self._streaming = streaming
         self._source_cues: list[Trial] = []
         self._segment_start = self._steps = self._missed_steps = self._skipped_samples = 0
         self._signal_over = self._log_has_failed = False
@@ -83,11 +87,17 @@ class Engine:
                 self._session.send(Problem("The signal has ended; start a new session to run a block."))
             case commands.StartBlock():
                 self._end_block()
-                self._runner = BlockRunner(command.block, self._stage)
+                self._runner = BlockRunner(command.block, self._stage, streaming=self._streaming)
             case commands.StopBlock():
                 self._end_block()
             case commands.SetSpeak() if self._runner:
-                self._runner.speak = command.on
+                self._runner.delivery.speak = command.on
+            case commands.SetStreaming():
+                self._streaming = command.on
+                if self._runner:
+                    self._runner.delivery.streaming = command.on
+            case commands.Answer() if self._runner:
+                self._runner.delivery.answer(command.offer, confirmed=command.confirmed)
             case MarkBad():
                 self._mark_bad(command)
             case VoiceSettings() if self._speech:
@@ -137,8 +147,10 @@ class Engine:
                     self._session.send(event)
                 case Guess() if not stale:
                     self._session.send(event)
-                    if self._speech and self._runner and self._runner.speak and event.candidates:
-                        self._speech.prepare(event.candidates[0].text)
+                    if self._runner:
+                        self._runner.delivery.expect(event)
+                case Settled() if self._runner:
+                    self._runner.delivery.settle(event, stale=stale)
                 case Utterance() if self._runner:
                     self._runner.heard(event, stale=stale)
 
@@ -190,8 +202,18 @@ class Engine:
         if prepared.refusal:
             self._session.send(Problem(prepared.refusal))
         else:
-            self._apply(prepared.change)
+            self._use(prepared)
         self._session.send(prepared.decoder)
+
+    def _use(self, prepared: Prepared) -> None:
+        before, repertoire = self._decoding.repertoire, prepared.decoder.repertoire
+        if repertoire is not before:
+            self._apply(UseRepertoire(repertoire))
+        self._apply(prepared.change)
+        if self._speech:
+            self._speech.use_units(prepared.units)
+        if self._runner and bool(repertoire.phrases) != bool(before.phrases):
+            self._runner.invite()
 
     def _apply(self, change: Change) -> None:
         sample = self._decoding.sample
@@ -200,7 +222,7 @@ class Engine:
         except SaysoError as error:
             self._session.send(Problem(str(error)))
         else:
-            self.journal.change(sample, type(change).__name__, asdict(change))
+            self.journal.change(sample, type(change).__name__, to_plain(change))
             self._report(events, until=sample)
 
     def _log_failed(self, error: Exception) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from contextlib import ExitStack
 from multiprocessing.connection import Connection
@@ -12,6 +13,7 @@ from app.session.messages import Setup
 from app.session.speech import Speech
 
 SWITCH_S = 0.001  # how long the loader, the log or the voice may keep the interpreter from the decoder
+VOICE_WAIT_S = 5.0
 
 
 def run_engine(session: Link, setup: Setup, source_end: Connection) -> None:
@@ -34,10 +36,13 @@ def run_engine(session: Link, setup: Setup, source_end: Connection) -> None:
             return
         loader = Loader(setup, attach.signal.montage)
         cleanup.callback(loader.close)
+        if speech:  # so that the first words are heard
+            speech.wait_until_loaded(VOICE_WAIT_S)
+        gc.freeze()  # a collection that went through all that has been imported would outlast a step
         session.send(Ready())
         if not (begin := session.wait()):
             return
         stay()
-        engine = Engine(attach, begin, loader, speech, session, Link(source_end))
+        engine = Engine(attach, begin, loader, speech, session, Link(source_end), streaming=setup.streaming)
         cleanup.callback(engine.journal.close)
         engine.run()

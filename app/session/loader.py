@@ -1,4 +1,4 @@
-"""Gets models and phrase lists ready on another thread, so that the engine can swap them in at once."""
+"""Gets models and repertoires ready on another thread, so that the engine can swap them in at once."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from app.session.changes import UseModel
 from app.session.commands import ChangeDecoder
@@ -22,6 +23,7 @@ from decoder.pipeline import STEP_S, Pipeline
 
 if TYPE_CHECKING:
     from decoder.models.model import Model
+    from decoder.voice.units import UnitInventory
 
 
 def load_own_model(folder: Path, participant: str) -> Model:
@@ -31,6 +33,11 @@ def load_own_model(folder: Path, participant: str) -> Model:
             f"This calibration was made for participant {model.card.participant}, not {participant}; "
             "choose one of their own or calibrate."
         )
+    if not model.streams:
+        raise SaysoError(
+            f"A {model.card.decoder} model needs the whole sentence first, so it cannot run live; "
+            "use it with sayso decode, or choose another."
+        )
     return model
 
 
@@ -39,22 +46,22 @@ class Prepared:
     """What is to decode next. After a `refusal`, that is what was decoding already."""
 
     decoder: DecoderChanged
+    units: UnitInventory | None = None
     refusal: str | None = None
 
     @property
     def change(self) -> UseModel:
-        calibration, settings = self.decoder.calibration, self.decoder.settings
-        identity = calibration.id if calibration else None
-        return UseModel(identity, self.decoder.phrases, settings.threshold, settings.pause_s)
+        calibration = self.decoder.calibration
+        return UseModel(calibration.id if calibration else None, self.decoder.settings)
 
 
 class Loader:
-    """Making one checks that the setup's model and phrases suit `montage`, and stores nothing."""
+    """Making one checks that the setup's model and repertoire suit `montage`, and stores nothing."""
 
     def __init__(self, setup: Setup, montage: Montage) -> None:
         self.models: dict[int, Model] = {}
         self._participant, self._montage = setup.participant, montage
-        self._latest = DecoderChanged(None, setup.phrases, setup.settings)
+        self._latest = DecoderChanged(None, setup.repertoire, setup.settings)
         self._model = load_own_model(setup.model, setup.participant) if setup.model else None
         self._try(self._model, self._latest)
         self._worker = ThreadPoolExecutor(1, "loader")
@@ -74,21 +81,24 @@ class Loader:
         self._worker.shutdown(cancel_futures=True)
 
     def _prepare(self, change: ChangeDecoder) -> Prepared:
-        phrases = self._latest.phrases if change.phrases is None else change.phrases
-        wanted = replace(self._latest, phrases=phrases, settings=change.settings or self._latest.settings)
+        latest = self._latest
+        wanted = DecoderChanged(
+            latest.calibration, change.repertoire or latest.repertoire, change.settings or latest.settings
+        )
         try:
             model = load_own_model(change.model, self._participant) if change.model else self._model
             self._try(model, wanted)
             return self._adopt(model, wanted)
         except Exception as error:
-            return Prepared(self._latest, explain(error, "change of decoder"))
+            return Prepared(latest, refusal=explain(error, "change of decoder"))
 
     def _try(self, model: Model | None, wanted: DecoderChanged) -> None:
         """A step on a spare pipeline finds what is wrong, and pays for what is slow only the first time."""
         if model is None:
             return
+        threadpool_limits(1)  # again, as this model may have brought torch with it
         spare = Pipeline(self._montage, first_sample=0)
-        spare.use(model, wanted.phrases, wanted.settings)
+        spare.use(model, wanted.repertoire, wanted.settings)
         spare.converse(True)
         shape = (round(2 * STEP_S * self._montage.rate_hz), len(self._montage.channels))
         spare.push(np.random.default_rng(0).standard_normal(shape, np.float32))
@@ -96,7 +106,9 @@ class Loader:
     def _adopt(self, model: Model | None, wanted: DecoderChanged) -> Prepared:
         if model is not None and (model is not self._model or wanted.calibration is None):
             calibration = keep_calibration(model, self._participant)
-            model = self.models.setdefault(calibration.id, model)
+            if self.models.setdefault(calibration.id, model) is not model:  # one object each, as in a replay
+                model = self.models[calibration.id]
+                self._try(model, wanted)
             wanted = replace(wanted, calibration=calibration)
         self._model, self._latest = model, wanted
-        return Prepared(wanted)
+        return Prepared(wanted, model.units if model else None)

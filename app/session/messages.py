@@ -14,6 +14,7 @@ from app.store.summaries import Calibration
 from decoder.arrays import Floats
 from decoder.events import Guess, QualityChanged, Utterance
 from decoder.montage import Montage
+from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
 
 STALE_S = 2.0  # signal older than this is never voiced
@@ -23,16 +24,18 @@ STALE_S = 2.0  # signal older than this is never voiced
 class Setup:
     """`model` is a model folder to decode with from the first sample. With `voice` None, no sound is made.
 
-    `electrodes` is a table of positions, which replace the source's own.
+    `electrodes` is a table of positions, which replace the source's own. Unless `streaming` is on, a
+    conversation in open vocabulary is spoken and stored only as each sentence is confirmed.
     """
 
     participant: str
     source: SourceDescription
-    phrases: tuple[str, ...]
+    repertoire: Repertoire
     model: Path | None = None
     settings: DecodeSettings = field(default_factory=DecodeSettings)
     voice: VoiceSettings | None = field(default_factory=VoiceSettings)
     electrodes: Path | None = None
+    streaming: bool = False
 
 
 class State(StrEnum):
@@ -102,12 +105,24 @@ class Stepped:
 
 @dataclass(frozen=True)
 class Said:
-    """A finished attempt. `spoken` says whether it went to the voice; `stale` text never does."""
+    """A finished attempt. `spoken` says whether it went to the voice; `stale` text never does.
+
+    With an `offer`, `utterance.offer` waits to be confirmed, in place of any earlier one.
+    """
 
     utterance: Utterance
     prompt: str | None
     spoken: bool
     stale: bool
+    offer: int | None = None
+
+
+@dataclass(frozen=True)
+class Answered:
+    """An offer is closed. `confirmed` is its text, or empty if it was discarded or has lapsed."""
+
+    offer: int
+    confirmed: str
 
 
 @dataclass(frozen=True)
@@ -132,9 +147,12 @@ class Prompted:
 
 @dataclass(frozen=True)
 class TrialEnded:
+    """`tally` is the block's so far."""
+
     trial: Trial
     number: int
     outcome: Outcome
+    tally: Tally
 
 
 @dataclass(frozen=True)
@@ -164,7 +182,7 @@ class DecoderChanged:
     """What decodes from now on. It also follows a refused change, giving what stays in use."""
 
     calibration: Calibration | None
-    phrases: tuple[str, ...]
+    repertoire: Repertoire
     settings: DecodeSettings
 
 
@@ -188,6 +206,7 @@ Update = (
     | QualityChanged
     | Guess
     | Said
+    | Answered
     | SoundStatus
     | BlockStarted
     | Prompted

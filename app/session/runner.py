@@ -6,39 +6,27 @@ Prompts follow the newest sample, which is the participant's present; results fo
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import asdict, dataclass
+
+import jiwer
 
 from app.session.blocks import PREPARE_S, Block, BlockKind, Outcome, Tally, judge, window_s
-from app.session.changes import CancelCues, Change, Listen
-from app.session.decoding import Decoding, is_whole
-from app.session.messages import BlockEnded, BlockStarted, Prompted, Said, TrialEnded, Update
-from app.session.ring import Ring
-from app.session.speech import Speech
+from app.session.changes import CancelCues, Listen
+from app.session.cut_off import CutOff
+from app.session.decoding import is_whole
+from app.session.delivery import Delivery
+from app.session.messages import BlockEnded, BlockStarted, Prompted, TrialEnded
+from app.session.stage import Stage
 from app.signals import Trial, TrialType
 from app.sources.source import Request
-from app.store.journal import Journal
 from decoder.events import Cue, Utterance
+from decoder.language.text import words
 
 BETWEEN_S = 0.5  # from one trial's end to the next one's prompt
 FEEDBACK_S = 1.5  # the same, when there is a result to read or hear
 DECISION_S = 2.0  # a trial with no result by then began before there was a model
 LATEST_CUE_S = 4.0
 LOG_WAIT_S = 0.05
-
-
-@dataclass(frozen=True)
-class Stage:
-    """What a block acts through."""
-
-    ring: Ring
-    decoding: Decoding
-    apply: Callable[[Change], None]
-    journal: Journal
-    speech: Speech | None
-    tell: Callable[[Update], None]
-    ask: Callable[[Request], None]
 
 
 @dataclass
@@ -52,19 +40,20 @@ class OpenTrial:
 
 
 class BlockRunner:
-    def __init__(self, block: Block, stage: Stage) -> None:
-        self.block, self.speak = block, block.speak
+    def __init__(self, block: Block, stage: Stage, *, streaming: bool) -> None:
+        self.block = block
+        self.delivery = Delivery(stage, self._count_outcome, speak=block.speak, streaming=streaming)
         self._stage = stage
         self._prompts: deque[str | None] = deque([None] if block.kind is BlockKind.REST else block.prompts)
         self._total = None if block.kind in (BlockKind.CONVERSATION, BlockKind.FOLLOW) else len(self._prompts)
         self._open: list[OpenTrial] = []
         self._count = 0
-        self._outcomes: list[Outcome] = []
+        self._tally = Tally()
         stage.journal.start_block(block.kind, block.pace, self._sample)
         stage.tell(BlockStarted(block))
         if block.kind is BlockKind.CONVERSATION:
             stage.apply(Listen(True))
-            stage.ask(Request(converse=True))
+        self.invite()
 
     @property
     def finished(self) -> bool:
@@ -73,6 +62,11 @@ class BlockRunner:
     @property
     def _sample(self) -> int:
         return self._stage.decoding.sample
+
+    def invite(self) -> None:
+        """Tells the simulated participant to converse, and in what."""
+        if self.block.kind is BlockKind.CONVERSATION:
+            self._stage.ask(Request(converse=True, any_words=not self._stage.decoding.repertoire.phrases))
 
     def follow(self, trial: Trial) -> None:
         """Takes one of the source's own cues. Inner speech is private, so it is not decoded."""
@@ -96,21 +90,10 @@ class BlockRunner:
             self._cue_next(self._prompts.popleft())
 
     def heard(self, utterance: Utterance, *, stale: bool) -> None:
-        stage = self._stage
         trial = next((trial for trial in self._open if trial.cue == utterance.cue), None)
         prompt = trial.trial.text if trial else None
-        spoken = bool(utterance.decoded) and self.speak and not stale and stage.speech is not None
-        stage.tell(Said(utterance, prompt, spoken, stale))
-        if trial is None:
-            logged_trial = None
-            self._count_outcome(judge(None, utterance.decoded))
-        elif trial.trial.type is TrialType.REST:
-            logged_trial = self._end_trial(trial, Outcome.WRONG if utterance.decoded else Outcome.UNSCORED)
-        else:
-            logged_trial = self._end_trial(trial, judge(prompt, utterance.decoded))
-        number = stage.journal.utterance(utterance, logged_trial, stale=stale)
-        if spoken and stage.speech:
-            stage.speech.say(utterance.decoded, partial(stage.journal.spoken, number, utterance.decoded))
+        logged_trial = self._end_trial(trial, self._score(trial.trial, utterance)) if trial else None
+        self.delivery.finish(utterance, prompt, logged_trial, stale=stale)
 
     def signal_broke(self, stopped_at: int) -> None:
         """A segment has ended. Trials that had begun cannot be finished in the next."""
@@ -132,9 +115,23 @@ class BlockRunner:
         if self.block.kind is BlockKind.CONVERSATION:
             stage.apply(Listen(False))
             stage.ask(Request())
+        self.delivery.withdraw()
         stage.journal.end_block(self._sample, completed)
         stage.journal.catch_up(LOG_WAIT_S)
-        stage.tell(BlockEnded(self.block, Tally.of(self._outcomes), completed))
+        stage.tell(BlockEnded(self.block, self._tally, completed))
+
+    def _score(self, trial: Trial, utterance: Utterance) -> Outcome:
+        if isinstance(utterance, CutOff):
+            return Outcome.ABORTED
+        if trial.type is TrialType.REST:
+            return Outcome.WRONG if utterance.decoded else Outcome.UNSCORED
+        if utterance.streamed and trial.text and words(trial.text):
+            prompted = words(trial.text)
+            edits = jiwer.process_words(" ".join(prompted), " ".join(words(utterance.best)))
+            self._add_up(
+                words=len(prompted), word_errors=edits.substitutions + edits.deletions + edits.insertions
+            )
+        return judge(trial.text, utterance.decoded)
 
     def _cue_next(self, prompt: str | None) -> None:
         block, rate_hz = self.block, self._stage.ring.rate_hz
@@ -176,9 +173,12 @@ class BlockRunner:
             trial.trial, trial.cue, outcome, whole=outcome is not Outcome.ABORTED
         )
         self._count_outcome(outcome)
-        self._stage.tell(TrialEnded(trial.trial, trial.number, outcome))
+        self._stage.tell(TrialEnded(trial.trial, trial.number, outcome, self._tally))
         return number
 
     def _count_outcome(self, outcome: Outcome) -> None:
-        self._outcomes.append(outcome)
-        self._stage.journal.outcome(outcome.value)
+        self._add_up(**{outcome.value: 1})
+
+    def _add_up(self, **counts: int) -> None:
+        self._tally = self._tally.plus(**counts)
+        self._stage.journal.tally(asdict(self._tally))

@@ -7,17 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
-from app.formats.phrases import read_phrases
+from app.scripts import calibration_sentences, care_phrases
 from app.session.blocks import draw_prompts, window_s
 from app.signals import Trial, TrialType
 from app.sources.cortex import DTYPE, RATE_HZ, Attempt, Cortex
 from app.sources.descriptions import Simulated
 from app.sources.simulator import answer
 from app.store.recorder import Recorder, append_trial
-from resources import CARE_PHRASES
+from app.store.trainings import Training
+from decoder.language.prompts import choose_prompts
+from decoder.training.plan import Plan
 
 LEAD_S, REST_S, BETWEEN_S = 3.0, 3.0, 0.8
 TRIALS_PER_REST = 12
+DEMO_TRIALS = 60
 
 
 def write_recording(
@@ -54,7 +57,18 @@ def write_care_recording(
     folder: Path, trials: int, *, channels: int = Simulated.channels, seed: int = 0
 ) -> Path:
     """A calibration's worth: `trials` of the care phrases, with rests among them."""
-    prompts: list[str | None] = []
-    for number, prompt in enumerate(draw_prompts(read_phrases(CARE_PHRASES), trials, seed)):
-        prompts += [prompt] if number % TRIALS_PER_REST else [None, prompt]
-    return write_recording(folder, prompts, channels=channels, seed=seed)
+    prompts = draw_prompts(care_phrases(), trials, seed)
+    return write_recording(folder, _with_rests(prompts), channels=channels, seed=seed)
+
+
+def demo_training(folder: Path, channels: int) -> Training:
+    """None of its sentences is one that the simulator says in conversation."""
+    prompts = choose_prompts(calibration_sentences(), DEMO_TRIALS, seed=0)
+    return Training((write_recording(folder, _with_rests(prompts), channels=channels),), Plan("linear"))
+
+
+def _with_rests(prompts: Sequence[str]) -> list[str | None]:
+    trials: list[str | None] = []
+    for number, prompt in enumerate(prompts):
+        trials += [prompt] if number % TRIALS_PER_REST else [None, prompt]
+    return trials

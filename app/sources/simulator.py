@@ -1,4 +1,4 @@
-"""The simulated participant, who answers cues and in conversation says care phrases."""
+"""The simulated participant, who answers cues and in conversation says care phrases or everyday sentences."""
 
 from __future__ import annotations
 
@@ -6,14 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from app.formats.phrases import read_phrases
+from app.scripts import care_phrases, unseen_sentences
 from app.signals import Trial
 from app.sources.cortex import DTYPE, RATE_HZ, Attempt, Cortex, attempt
 from app.sources.descriptions import Simulated
 from app.sources.pacing import Pace
 from app.sources.source import Chunk, Reading, Request, Source
 from decoder.language.pronounce import pronounce
-from resources import CARE_PHRASES
 
 REACTION_S = (0.25, 0.5)
 SPARE_S = 0.2  # an answer ends at least this long before its window does
@@ -36,15 +35,16 @@ class SimulatedSource(Source):
         self.info, self.dtype = self._cortex.info, DTYPE
         self._pace = Pace(RATE_HZ, description.speed)
         self._rng = np.random.default_rng(description.seed)
-        self._phrases = read_phrases(CARE_PHRASES)
-        pronounce(self._phrases[0])  # loads the dictionary now, rather than while samples are due
-        self._topics = self._shuffled_phrases()
+        self._phrases, self._sentences = self._shuffled(care_phrases()), self._shuffled(unseen_sentences())
+        pronounce(care_phrases()[0])  # loads the dictionary now, rather than while samples are due
+        self._topics = self._phrases
         self._attempts: list[Attempt] = []
         self._conversing = False
         self._sample = 0
 
     def ask(self, request: Request) -> None:
         self._conversing = request.converse
+        self._topics = self._sentences if request.any_words else self._phrases
         self._attempts = answer(request.trial, self._rng) if request.trial else []
         if request.converse:
             self._plan_remark(FIRST_PAUSE_S)
@@ -61,6 +61,6 @@ class SimulatedSource(Source):
     def _plan_remark(self, pause_s: float) -> None:
         self._attempts.append(attempt(next(self._topics), self._sample + round(pause_s * RATE_HZ), self._rng))
 
-    def _shuffled_phrases(self) -> Iterator[str]:
+    def _shuffled(self, texts: tuple[str, ...]) -> Iterator[str]:
         while True:
-            yield from self._rng.permutation(self._phrases).tolist()
+            yield from self._rng.permutation(texts).tolist()

@@ -47,6 +47,7 @@ class Request:
 
     trial: Trial | None = None
     converse: bool = False
+    any_words: bool = False  # rather than a list of phrases
 
 
 class Source(ABC):

@@ -42,7 +42,11 @@ def keep_calibration(model: Model, participant: str) -> Calibration:
                 signal=model.montage.signal,
                 channels=len(model.montage.channels),
                 trials=model.card.trials,
+                decoder=model.card.decoder,
+                has_units=model.units is not None,
                 held_out_accuracy=model.card.held_out_accuracy,
+                held_out_wer=model.card.held_out_wer,
+                held_out_vocabulary=model.card.held_out_vocabulary,
             )
             log.add(row)
             log.flush()

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Executable, insert, update
+from sqlalchemy import Executable, func, insert, update
 
 from app.signals import SignalInfo, Trial
 from app.store.database import writing
@@ -34,9 +34,9 @@ class Journal:
     def start_block(self, kind: str, pace: float, sample: int) -> None:
         self._insert(BlockRow, kind=kind, pace=pace, start=sample)
 
-    def outcome(self, name: str) -> None:
-        """Counted as it happens, so that an interrupted block has its outcome too."""
-        self._update(BlockRow, self._counts[BlockRow], **{name: getattr(BlockRow, name) + 1})
+    def tally(self, counts: dict[str, int]) -> None:
+        """Kept up as it changes, so that an interrupted block has its outcome too."""
+        self._update(BlockRow, self._counts[BlockRow], **counts)
 
     def end_block(self, sample: int, completed: bool) -> None:
         self._update(BlockRow, self._counts[BlockRow], stop=sample, completed=completed)
@@ -48,13 +48,27 @@ class Journal:
         values = {"type": trial.type, "prompted": trial.text, "start": cue.start, "stop": cue.stop}
         return self._insert(TrialRow, block=self._counts[BlockRow], outcome=outcome, **values)
 
-    def utterance(self, utterance: Utterance, trial: int | None, *, stale: bool) -> int:
-        fields = ("sample", "start", "stop", "best", "decoded", "confidence")
-        values = {field: getattr(utterance, field) for field in fields}
-        return self._insert(UtteranceRow, block=self._counts[BlockRow], trial=trial, stale=stale, **values)
+    def utterance(
+        self, utterance: Utterance, trial: int | None, *, stale: bool, cut_off: bool, row: int | None
+    ) -> int:
+        """Returns its row. One that is logged while it grows gives that `row` again."""
+        values = {
+            field: getattr(utterance, field) for field in ("sample", "start", "stop", "best", "decoded")
+        }
+        values |= {"trial": trial, "stale": stale, "cut_off": cut_off}
+        values["confidence"] = None if cut_off else utterance.confidence
+        if row is None:
+            return self._insert(UtteranceRow, block=self._counts[BlockRow], **values)
+        self._update(UtteranceRow, row, **values)
+        return row
 
-    def spoken(self, utterance: int, text: str) -> None:
-        self._update(UtteranceRow, utterance, spoken=text)
+    def confirmed(self, row: int, utterance: Utterance) -> None:
+        text = {"best": utterance.offer, "decoded": utterance.decoded, "confirmed": utterance.offer}
+        self._update(UtteranceRow, row, **text)
+
+    def spoken(self, row: int, text: str) -> None:
+        """Adds to what has begun to sound. Any thread may call this."""
+        self._update(UtteranceRow, row, spoken=func.trim(UtteranceRow.spoken + f" {text}"))
 
     def catch_up(self, wait_s: float) -> None:
         wait([self._writer.submit(lambda: None)], wait_s)

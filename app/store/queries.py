@@ -52,7 +52,11 @@ def calibration_of(row: CalibrationRow) -> Calibration:
         signal=row.signal,
         channels=row.channels,
         trials=row.trials,
+        decoder=row.decoder,
+        has_units=row.has_units,
         held_out_accuracy=row.held_out_accuracy,
+        held_out_wer=row.held_out_wer,
+        held_out_vocabulary=row.held_out_vocabulary,
     )
 
 
@@ -66,9 +70,9 @@ def sessions() -> list[SessionSummary]:
 
 def utterances(session_id: int) -> list[LoggedUtterance]:
     said, trial = UtteranceRow, TrialRow
-    columns = (said.sample, said.start, said.stop, trial.prompted)
+    columns = (said.sample, said.start, said.stop, trial.prompted, said.best, said.decoded)
     query = (
-        select(*columns, said.best, said.decoded, said.spoken, said.confidence)
+        select(*columns, said.confirmed, said.spoken, said.confidence, said.cut_off)
         .outerjoin(trial, (trial.session_id == said.session_id) & (trial.number == said.trial))
         .where(said.session_id == session_id)
         .order_by(said.number)

@@ -25,7 +25,11 @@ def check_participant(participant: str) -> None:
 
 @dataclass(frozen=True)
 class Calibration:
-    """A model kept in the data folder. `held_out_accuracy` is on trials that it was not trained on."""
+    """A model kept in the data folder.
+
+    The ``held_out`` figures are on trials that it was not trained on:
+    the share of phrases that were right, and the word error rate with a vocabulary of that many words.
+    """
 
     id: int
     participant: str
@@ -34,7 +38,11 @@ class Calibration:
     signal: str
     channels: int
     trials: int
+    decoder: str
+    has_units: bool
     held_out_accuracy: float | None
+    held_out_wer: float | None
+    held_out_vocabulary: int
 
 
 @dataclass(frozen=True)
@@ -61,8 +69,10 @@ class LoggedUtterance:
     prompted: str | None
     best: str
     decoded: str
+    confirmed: str
     spoken: str
-    confidence: float
+    confidence: float | None
+    cut_off: bool
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,11 @@ class CalibrationRow(Base):
     signal: Mapped[str]
     channels: Mapped[int]
     trials: Mapped[int]
+    decoder: Mapped[str]
+    has_units: Mapped[bool]
     held_out_accuracy: Mapped[float | None]
+    held_out_wer: Mapped[float | None]
+    held_out_vocabulary: Mapped[int]
 
 
 class SessionRow(Base):
@@ -93,6 +97,8 @@ class BlockRow(Numbered):
     withheld: Mapped[int] = mapped_column(default=0)
     unscored: Mapped[int] = mapped_column(default=0)
     aborted: Mapped[int] = mapped_column(default=0)
+    words: Mapped[int] = mapped_column(default=0)
+    word_errors: Mapped[int] = mapped_column(default=0)
 
 
 class TrialRow(Numbered):
@@ -121,9 +127,11 @@ class UtteranceRow(Numbered):
     stop: Mapped[int]
     best: Mapped[str]
     decoded: Mapped[str]
+    confirmed: Mapped[str] = mapped_column(default="")
     spoken: Mapped[str] = mapped_column(default="")
-    confidence: Mapped[float]
+    confidence: Mapped[float | None]
     stale: Mapped[bool]
+    cut_off: Mapped[bool]
 
 
 class ChangeRow(Numbered):

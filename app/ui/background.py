@@ -1,18 +1,28 @@
 """Work that must not hold up the window."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer
+
+from app.session.link import SPAWN
 
 CHECK_MS = 50
 Result = TypeVar("Result")
 
 
 def in_thread(work: Callable[[], Result]) -> Future[Result]:
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(work)
+    return _once(ThreadPoolExecutor(1), work)
+
+
+def in_process(work: Callable[..., Result], *arguments: object) -> Future[Result]:
+    """For work that would hold the interpreter, or bring heavy libraries into the window."""
+    return _once(ProcessPoolExecutor(1, SPAWN), work, *arguments)
+
+
+def _once(pool: Executor, work: Callable[..., Result], *arguments: object) -> Future[Result]:
+    future = pool.submit(work, *arguments)
     pool.shutdown(wait=False)
     return future
 

@@ -5,15 +5,17 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QTabWidget
 
-from app.preferences import Preferences, save_preferences
+from app.preferences import Preferences, load_preferences, save_preferences
 from app.session import messages
+from app.session.blocks import BlockKind
 from app.session.session import Session
 from app.ui.controls.blocks import BlockControls
 from app.ui.controls.calibration import CalibrationControls
-from app.ui.controls.phrases import PhraseControls
 from app.ui.controls.voice import VoiceControls
+from app.ui.controls.words import WordControls
+from app.ui.recent import RecentUtterances
 from app.ui.signal.view import SignalView
-from app.ui.speech import RecentUtterances, SpeechView
+from app.ui.speech import SpeechView
 from app.ui.status import StatusStrip
 from app.ui.widgets import CARD_GAP_PX, Text, column, frame, row, scrolling, split
 
@@ -25,8 +27,9 @@ class OperatorView(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.blocks, self.calibration = BlockControls(session), CalibrationControls(session)
-        self.phrases, self.voice = PhraseControls(session), VoiceControls(session)
+        self.words = WordControls(session, load_preferences(session.setup.participant).phrases)
+        self.blocks = BlockControls(session, lambda: self.words.phrases.phrases)
+        self.calibration, self.voice = CalibrationControls(session), VoiceControls(session)
         self.speech, self.recent, self.strip = SpeechView(), RecentUtterances(), StatusStrip()
         self.signal: SignalView | None = None
         self._decoder: messages.DecoderChanged | None = None
@@ -40,7 +43,7 @@ class OperatorView(QFrame):
         pages = {
             "&Blocks": self.blocks,
             "&Calibration": self.calibration,
-            "&Phrases": self.phrases,
+            "&Words": self.words,
             "&Voice": self.voice,
         }
         for name, page in pages.items():
@@ -57,6 +60,8 @@ class OperatorView(QFrame):
         )
 
         self.voice.changed.connect(self._remember)
+        self.blocks.streaming.switch.toggled.connect(self._remember)
+        self.speech.offer.answered.connect(lambda offer, yes: session.engine.answer(offer, confirmed=yes))
         timer = QTimer(self)
         timer.timeout.connect(self._show_status)
         timer.start(STATUS_MS)
@@ -70,23 +75,26 @@ class OperatorView(QFrame):
                 self._placeholder.deleteLater()
             case messages.Started():
                 self._logged = True
-                self._remember()
             case messages.CalibrationEnded(calibration):
                 self._swapping = calibration is not None
             case messages.DecoderChanged():
                 self._decoder, self._swapping = update, False
-                self._remember()
         for part in (
             self.signal,
             self.speech,
             self.recent,
             self.calibration,
-            self.phrases,
+            self.words,
             self.voice,
             self.blocks,
         ):
             if part:
                 part.handle(update)
+        match update:
+            case messages.Started() | messages.DecoderChanged():
+                self._remember()
+            case messages.BlockEnded(block, completed=True) if block.kind is BlockKind.CALIBRATION:
+                self.calibration.calibrate()
 
     def _show_status(self) -> None:
         status = self.session.status
@@ -102,6 +110,11 @@ class OperatorView(QFrame):
             setup = self.session.setup
             decoder = self._decoder or setup
             preferences = Preferences(
-                decoder.phrases, decoder.settings, self.voice.settings, setup.electrodes
+                decoder.repertoire,
+                self.words.phrases.phrases,
+                decoder.settings,
+                self.voice.settings,
+                setup.electrodes,
+                self.session.engine.streaming,
             )
             save_preferences(setup.participant, preferences)

@@ -1,56 +1,47 @@
 """What the participant is asked to say, what they are saying, and what they said."""
 
-import re
 from collections.abc import Sequence
-from datetime import datetime
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QFrame, QGridLayout, QTreeWidgetItem
+from PySide6.QtWidgets import QFrame, QGridLayout, QStackedWidget
 
 from app.session import messages
-from app.session.blocks import BlockKind, Outcome, judge
+from app.session.blocks import BlockKind
+from app.session.cut_off import CutOff
 from app.signals import TrialType
-from app.ui.widgets import STRETCH, Line, Meter, Text, column, frame, plain_tooltip, row, table
-from app.ui.wording import chance
+from app.ui.headline import Headline
+from app.ui.offer import OfferBar
+from app.ui.widgets import STRETCH, Line, Meter, Text, column, frame, row
+from app.ui.wording import as_sentence, chance, decoded_text, fell_short
 from decoder.events import Candidate, Guess
 
-CANDIDATES, RECENT = 3, 100
-HEADLINE_SIZES_PX = (28, 22, 18, 13)
-SCORES = {Outcome.RIGHT: "✓ right", Outcome.WRONG: "✗ wrong"}
+CANDIDATES = 3
 
 
-def unsettled(text: str) -> str:
-    """The words so far, capitalised as they will be once settled."""
-    return re.sub(r"^\w|\bi\b", lambda letter: letter[0].upper(), text.rstrip(".")) + " …"
-
-
-class Headline(Text):
-    """Large text that shrinks to fit, so that a long phrase neither moves the layout nor is cut off."""
-
-    def __init__(self) -> None:
-        super().__init__(look="speech", wrap=True)
-        self.setFixedHeight(70)
-
-    def say(self, text: str, tone: str = "") -> None:
-        super().say(text, tone)
-        font = self.font()
-        for size_px in HEADLINE_SIZES_PX:
-            font.setPixelSize(size_px)
-            needed = QFontMetrics(font).boundingRect(self.rect(), Qt.TextFlag.TextWordWrap, text)
-            if needed.height() <= self.height():
-                break
-        if size_px != self.font().pixelSize():
-            self.setStyleSheet(f"font-size: {size_px}px")
+def verdict(said: messages.Said) -> tuple[str, str]:
+    """What became of an attempt, and the tone to say it in."""
+    utterance = said.utterance
+    if said.offer and not (utterance.decoded or said.spoken):
+        return "Nothing is spoken or stored unless it is confirmed.", ""
+    if isinstance(utterance, CutOff):
+        return "▲ Cut off before its end.", "warning"
+    if said.stale:
+        return f"▲ Not spoken{' in full' if said.spoken else ''}: the signal was too old.", "warning"
+    if not utterance.decoded and not said.spoken:
+        return "Sayso was not sure enough, so it said nothing.", "warning"
+    if utterance.streamed and (fell_short(utterance) or not utterance.decoded):
+        return "▲ Sayso stopped at a word that it was not sure of.", "warning"
+    return f"Decoded with {chance(utterance.confidence)} confidence", "accent"
 
 
 class SpeechView(QFrame):
-    """The cue, the streaming text and the candidates. Unsettled text is grey, slanted and ends in dots."""
+    """The cue, the streaming text and below them the candidates or the sentence to confirm."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("look", "card")
         self._said = False
+        self._shown_offer: int | None = None
         self._block: BlockKind | None = None
         self.phase, self.cue = Text(look="badge"), Line(look="cue")
         self.text, self.verdict = Headline(), Line(look="note")
@@ -67,13 +58,21 @@ class SpeechView(QFrame):
             for place, widget in enumerate((phrase, meter, percent)):
                 grid.addWidget(widget, rank, place)
         ranking = frame(column(Text("Candidates", "note"), grid, gap=2, margin=9), "well")
+        self.offer, self._open = OfferBar(), False
+        self._below = QStackedWidget()
+        self._below.addWidget(ranking)
+        self._below.addWidget(self.offer)
+        self._below.setFixedHeight(88)
         heading = row(self.phase, self.cue, STRETCH, gap=10)
-        self.setLayout(column(heading, self.text, self.verdict, 5, ranking, gap=2, margin=14))
+        self.setLayout(column(heading, self.text, self.verdict, 5, self._below, gap=2, margin=14))
         self._show_cue("Not listening")
         self._show_hint("")
 
     def handle(self, update: messages.Update) -> None:
+        self.offer.handle(update)
         match update:
+            case messages.DecoderChanged(repertoire=repertoire):
+                self._open = not repertoire.phrases
             case messages.BlockStarted(block):
                 self._block, free = block.kind, block.kind is BlockKind.CONVERSATION
                 self._show_cue(*("Listening", "", "accent") if free else ("Waiting for a cue",))
@@ -93,13 +92,15 @@ class SpeechView(QFrame):
                 self._show_cue("Cue was", trial.text or "")
             case messages.BlockEnded():
                 self._show_cue("Not listening")
-            case Guess(text=text, candidates=candidates) if text:
-                self._said = False
-                self.text.say(unsettled(text), "muted")
-                self.verdict.say("Not settled yet: this may change.")
-                self._rank(candidates)
+            case Guess(text=text) if text:
+                self._show_guess(update)
             case messages.Said():
                 self._show_said(update)
+            case messages.Answered(offer, confirmed) if offer == self._shown_offer:
+                self.text.say(*(as_sentence(confirmed), "") if confirmed else ("Not confirmed", "muted"))
+                self.verdict.say(*("Confirmed", "accent") if confirmed else ("",))
+        confirming = self._open and self._block in (None, BlockKind.CONVERSATION)
+        self._below.setCurrentIndex(confirming or self.offer.waiting)
 
     def show_status(self, status: messages.Status) -> None:
         """Between blocks, say what comes next, unless the last phrase is still there to be read."""
@@ -110,9 +111,7 @@ class SpeechView(QFrame):
                 "Ending the session" if status.state is messages.State.STOPPING else "Getting ready"
             )
         elif status.calibrating:
-            self._show_hint(
-                "Calibrating", "This takes a few seconds. The Calibration tab shows its progress."
-            )
+            self._show_hint("Calibrating", "The Calibration tab shows its progress.")
         elif status.calibration:
             self._show_hint("Ready", "Start a test or a conversation in the Blocks tab.")
         else:
@@ -123,23 +122,30 @@ class SpeechView(QFrame):
         self.cue.say(text)
 
     def _show_hint(self, hint: str, detail: str = "") -> None:
-        self._said = False
+        self._said, self._shown_offer = False, None
         self.text.say(hint, "muted")
         self.verdict.say(detail)
         self._rank(())
 
+    def _show_guess(self, guess: Guess) -> None:
+        self._said, self._shown_offer = False, None
+        text, settled = as_sentence(guess.text.rstrip(".")), len(guess.settled)
+        self.text.stream(text[:settled], f"{text[settled:]} …")
+        self.verdict.say(
+            "Slanted words may still change." if settled else "Not settled yet: this may change."
+        )
+        self._rank(guess.candidates)
+
     def _show_said(self, said: messages.Said) -> None:
         utterance, self._said = said.utterance, True
-        if not utterance.decoded:
-            self.text.say("Withheld", "muted")
-            self.verdict.say("Sayso was not sure enough, so it said nothing.", "warning")
-        elif said.stale:
-            self.text.say(utterance.decoded)
-            self.verdict.say("▲ Not spoken: the signal was too old.", "warning")
+        self._shown_offer = None if utterance.decoded else said.offer
+        if utterance.decoded:
+            self.text.say(decoded_text(utterance))
         else:
-            self.text.say(utterance.decoded)
-            earlier = ", for the previous cue" if said.prompt and said.prompt != self.cue.text() else ""
-            self.verdict.say(f"Decoded with {chance(utterance.confidence)} confidence{earlier}", "accent")
+            self.text.say("Waiting to be confirmed" if said.offer else "Withheld", "muted")
+        text, tone = verdict(said)
+        earlier = said.prompt and said.prompt != self.cue.text()
+        self.verdict.say(f"For the previous cue: {text}" if earlier else text, tone)
         self._rank(utterance.candidates)
 
     def _rank(self, candidates: Sequence[Candidate]) -> None:
@@ -149,23 +155,3 @@ class SpeechView(QFrame):
             meter.setVisible(known)
             meter.fill(candidates[rank].probability if known else 0)
             percent.say(chance(candidates[rank].probability) if known else "")
-
-
-class RecentUtterances(QFrame):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setProperty("look", "card")
-        self.rows = table("Recent utterances", ["Time", "Decoded", "Score"], widest=1)
-        self.rows.setHeaderHidden(True)
-        self.setLayout(column(Text("Recent", "heading"), self.rows, margin=14))
-
-    def handle(self, update: messages.Update) -> None:
-        if isinstance(update, messages.Said):
-            decoded, prompt = update.utterance.decoded, update.prompt
-            score = SCORES.get(judge(prompt, decoded), "")
-            item = QTreeWidgetItem([f"{datetime.now():%H:%M:%S}", decoded or "(withheld)", score])
-            item.setForeground(0, self.palette().placeholderText())
-            item.setToolTip(1, plain_tooltip(decoded))
-            item.setToolTip(2, plain_tooltip(f"Cue: {prompt}" if prompt else ""))
-            self.rows.insertTopLevelItem(0, item)
-            self.rows.takeTopLevelItem(RECENT)

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSlider,
+    QSpinBox,
     QTreeWidget,
     QVBoxLayout,
     QWidget,
@@ -142,6 +143,10 @@ def choice(name: str) -> QComboBox:
     result.setAccessibleName(name)
     result.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return result
+
+
+def number(least: int, most: int, value: int, unit: str = "", step: int = 1) -> QSpinBox:
+    return QSpinBox(minimum=least, maximum=most, value=value, suffix=unit, singleStep=step)
 
 
 def listing(name: str, *, wrap: bool = False) -> QListWidget:

@@ -164,4 +164,4 @@ class MainWindow(QMainWindow):
 
     def _stop_speaking(self) -> None:
         if self.view:
-            self.view.session.stop_speaking()
+            self.view.session.engine.stop_speaking()

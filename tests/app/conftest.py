@@ -14,6 +14,7 @@ from app.session.session import Session
 from app.session.synthetic import write_care_recording, write_recording
 from app.sources import lsl
 from decoder.models.saving import save_model
+from decoder.repertoire import Repertoire
 from resources import CARE_PHRASES
 
 
@@ -84,8 +85,8 @@ def start_session(calibrated, wait_until):
     sessions = []
 
     def start(participant, source, **options):
-        options = {"voice": None} | options
-        sessions.append(Session(Setup(participant, source, calibrated.phrases, **options)))
+        options = {"voice": None, "repertoire": Repertoire(calibrated.phrases)} | options
+        sessions.append(Session(Setup(participant, source, **options)))
         return Operator(sessions[-1], wait_until)
 
     yield start

@@ -5,10 +5,17 @@ import pytest
 from app.preferences import Preferences, load_preferences, save_preferences
 from app.session.speech import VoiceSettings
 from decoder.errors import SaysoError
+from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
+from decoder.voice.matching import VoiceMatch
 
 CHOSEN = Preferences(
-    ("Café, please.",), DecodeSettings(0.8, 3), VoiceSettings(1.2, 0.5, "Headset", Path("v")), Path("e.tsv")
+    Repertoire((), ("tea",), (("zofia", "Z OW F IY AH"),), ("Tea for Zofia.",)),
+    ("Café, please.",),
+    DecodeSettings(0.8, 3),
+    VoiceSettings(1.2, 0.5, "Headset", Path("v"), kind="units", match=VoiceMatch(170.0, 215.0)),
+    Path("e.tsv"),
+    streaming=True,
 )
 
 
@@ -16,6 +23,7 @@ def test_each_participant_keeps_their_own_choices():
     save_preferences("P01", CHOSEN)
     assert load_preferences("p01") == CHOSEN
     assert load_preferences("P02") == Preferences()
+    assert not load_preferences("P02").streaming
 
 
 @pytest.mark.parametrize(

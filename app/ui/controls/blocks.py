@@ -1,31 +1,36 @@
 """Choosing, running and reviewing blocks."""
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QRadioButton, QSpinBox
+from collections.abc import Callable
 
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QRadioButton
+
+from app.formats.phrases import read_phrases
 from app.session import messages
-from app.session.blocks import MAX_REST_S, MAX_TRIALS, PACES, Block, BlockKind, Outcome, Tally, draw_prompts
+from app.session.blocks import MAX_REST_S, MAX_TRIALS, PACES, Block, BlockKind, draw_prompts
+from app.session.prompting import sentence_prompts
 from app.session.session import Session
-from app.ui.widgets import Line, Meter, Text, button, column, frame, listing, note, row
+from app.ui.controls.streaming import StreamingSwitch
+from app.ui.files import TABLES, PathField
+from app.ui.widgets import Line, Meter, Text, button, choice, column, frame, listing, note, number, row
 from app.ui.wording import BLOCK_NAMES, outcome
+from decoder.errors import SaysoError
 
 PURPOSES = {
     BlockKind.REST: "The participant stays still and quiet, which shows Sayso what silence is like.",
-    BlockKind.CALIBRATION: "The participant attempts each cued phrase. Sayso calibrates when the block ends.",
-    BlockKind.TEST: "Cued phrases are decoded and scored against their cues.",
+    BlockKind.CALIBRATION: "The participant attempts each prompt. Sayso calibrates when the block ends.",
+    BlockKind.TEST: "Each attempt is decoded and scored against its prompt.",
     BlockKind.CONVERSATION: "No cues. Sayso finds each attempt and says it if it is sure.",
     BlockKind.FOLLOW: "Trials are cued by the stream or recording itself.",
 }
 USUAL_TRIALS = {BlockKind.CALIBRATION: 50, BlockKind.TEST: 10}
-
-
-def number(least: int, most: int, value: int, unit: str = "", step: int = 1) -> QSpinBox:
-    return QSpinBox(minimum=least, maximum=most, value=value, suffix=unit, singleStep=step)
+PHRASES, SENTENCES, FILE = PROMPT_SOURCES = ("The phrase list", "Everyday sentences", "Sentences from a file")
 
 
 class BlockControls(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, phrases: Callable[[], tuple[str, ...]]) -> None:
         super().__init__()
-        self._session, self._phrases = session, session.setup.phrases
+        self._session, self._phrases = session, phrases
+        self._open = not session.setup.repertoire.phrases
         self._running: Block | None = None
         self._trial: messages.Prompted | None = None
         self._speaks = {BlockKind.CONVERSATION: True, BlockKind.FOLLOW: True}
@@ -38,15 +43,24 @@ class BlockControls(QFrame):
         self.rest = number(1, MAX_REST_S, 30, " s", step=10)
         self.speak = QCheckBox("Speak aloud")
         self.speak.clicked.connect(self._speak_changed)
-        self._options = QFormLayout()
+        self.streaming = StreamingSwitch(session.engine)
+        self.prompts, self.prompt_file = (
+            choice("Prompts"),
+            PathField("Prompt file", TABLES, "A sentence a line"),
+        )
+        self.prompts.addItems(PROMPT_SOURCES)
+        self.prompts.setCurrentText(SENTENCES if self._open else PHRASES)
+        self.prompts.setToolTip("For calibration, sentences are chosen to cover the sounds of English.")
+        self._options = QFormLayout(verticalSpacing=5)
+        self._options.addRow("Prompts", self.prompts)
+        self._options.addRow(self.prompt_file)
         for label, control in (("Trials", self.trials), ("Pace", self.pace), ("Length", self.rest)):
             self._options.addRow(label, control)
         self._options.addRow(self.speak)
         self.start = button("Start block", self._start, "primary")
-        self.stop = button("Stop block", session.stop_block)
+        self.stop = button("Stop block", session.engine.stop_block)
         self.now, self.progress = Line(look="strong"), Meter("Block progress")
         self.so_far = note()
-        self._ended: list[Outcome] = []
         self.outcomes = listing("Finished blocks", wrap=True)
         self.setLayout(
             column(
@@ -54,6 +68,7 @@ class BlockControls(QFrame):
                 column(*self.kinds.values(), gap=3),
                 self.purpose,
                 self._options,
+                self.streaming,
                 row(self.start, self.stop),
                 4,
                 Text("Finished blocks", "strong"),
@@ -65,6 +80,7 @@ class BlockControls(QFrame):
             option.toggled.connect(self._kind_toggled)
         self.kinds[BlockKind.CONVERSATION if session.setup.model else BlockKind.CALIBRATION].setChecked(True)
         self.kinds[BlockKind.FOLLOW].hide()
+        self.prompts.currentIndexChanged.connect(self._show_options)
         self._show_running(None)
 
     @property
@@ -75,8 +91,12 @@ class BlockControls(QFrame):
         match update:
             case messages.Connected(has_cues=has_cues):
                 self.kinds[BlockKind.FOLLOW].setVisible(has_cues)
-            case messages.DecoderChanged(phrases=phrases):
-                self._phrases = phrases
+            case messages.DecoderChanged(repertoire=repertoire):
+                self.streaming.show_decoder(update)
+                if self._open != (not repertoire.phrases):
+                    self._open = not self._open
+                    self.prompts.setCurrentText(SENTENCES if self._open else PHRASES)
+                    self._show_options()
             case messages.BlockStarted(block):
                 self._speaks[block.kind] = block.speak
                 self.kinds[block.kind].setChecked(True)
@@ -89,8 +109,7 @@ class BlockControls(QFrame):
                 self._trial = update
                 self.progress.setVisible(bool(total))
             case messages.TrialEnded() if self._running:
-                self._ended.append(update.outcome)
-                self.so_far.say(f"So far: {outcome(self._running.kind, Tally.of(self._ended))}")
+                self.so_far.say(f"So far: {outcome(self._running.kind, update.tally)}")
                 self.so_far.show()
             case messages.BlockEnded(block, tally, completed):
                 name = BLOCK_NAMES[block.kind] + ("" if completed else " (stopped early)")
@@ -98,8 +117,6 @@ class BlockControls(QFrame):
                     0, f"{self.outcomes.count() + 1}. {name}: {outcome(block.kind, tally)}"
                 )
                 self._show_running(None)
-                if completed and block.kind is BlockKind.CALIBRATION:
-                    self._session.calibrate()
 
     def show_progress(self) -> None:
         trial, ring = self._trial, self._session.ring
@@ -108,7 +125,7 @@ class BlockControls(QFrame):
             self.progress.fill((trial.number - 1 + within) / trial.total)
 
     def _show_running(self, block: Block | None) -> None:
-        self._running, self._trial, self._ended = block, None, []
+        self._running, self._trial = block, None
         self.so_far.hide()
         self.now.say(
             *(f"{BLOCK_NAMES[block.kind]} is running", "accent")
@@ -126,19 +143,37 @@ class BlockControls(QFrame):
         self.purpose.say(PURPOSES[kind])
         self.trials.setValue(USUAL_TRIALS.get(kind, 1))
         self.speak.setChecked(self._speaks.get(kind, False))
-        self._options.setRowVisible(self.trials, kind in USUAL_TRIALS)
-        self._options.setRowVisible(self.pace, kind in USUAL_TRIALS)
-        self._options.setRowVisible(self.rest, kind is BlockKind.REST)
-        self._options.setRowVisible(self.speak, kind not in (BlockKind.REST, BlockKind.CALIBRATION))
+        self._show_options()
         self.start.setEnabled(self._running is None or self._running.kind is not kind)
+
+    def _show_options(self) -> None:
+        kind = self.kind
+        decodes = kind not in (BlockKind.REST, BlockKind.CALIBRATION)
+        for control in (self.prompts, self.trials, self.pace):
+            self._options.setRowVisible(control, kind in USUAL_TRIALS)
+        self._options.setRowVisible(
+            self.prompt_file, kind in USUAL_TRIALS and self.prompts.currentText() == FILE
+        )
+        self._options.setRowVisible(self.rest, kind is BlockKind.REST)
+        self._options.setRowVisible(self.speak, decodes)
+        self.streaming.setVisible(self._open and decodes)
 
     def _speak_changed(self, on: bool) -> None:
         self._speaks[self.kind] = on
         if self._running and self._running.kind is self.kind:
-            self._session.set_speak(on)
+            self._session.engine.set_speak(on)
+
+    def _draw_prompts(self) -> tuple[str, ...]:
+        source, trials, path = self.prompts.currentText(), self.trials.value(), self.prompt_file.path
+        if source == PHRASES:
+            return draw_prompts(self._phrases(), trials)
+        if source == FILE and path is None:
+            raise SaysoError("Choose the file of sentences to prompt with.")
+        sentences = read_phrases(path) if path and source == FILE else ()
+        return sentence_prompts(self.kind, trials, self._session.engine.repertoire, sentences)
 
     def _start(self) -> None:
-        prompts = draw_prompts(self._phrases, self.trials.value()) if self.kind in USUAL_TRIALS else ()
-        self._session.start_block(
+        prompts = self._draw_prompts() if self.kind in USUAL_TRIALS else ()
+        self._session.engine.start_block(
             Block(self.kind, prompts, self.pace.value() / 100, self.rest.value(), self.speak.isChecked())
         )

@@ -1,13 +1,18 @@
 """The calibration in use, and the ways to make or load another."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from PySide6.QtWidgets import QFrame, QTreeWidgetItem
 
 from app.session import messages
 from app.session.session import Session
 from app.store.summaries import Calibration
+from app.store.trainings import Training, end_training, unfinished_training
+from app.ui.controls.training import TrainingOptions
 from app.ui.files import FOLDER, RECORDINGS, ask_for_path, ask_for_paths
-from app.ui.widgets import Line, Meter, Text, button, column, frame, note, row, table
-from app.ui.wording import accuracy, counted, made
+from app.ui.widgets import Meter, Text, button, column, frame, note, row, table
+from app.ui.wording import DECODER_NAMES, accuracy, counted, made, word_errors
 
 
 class CalibrationControls(QFrame):
@@ -15,48 +20,64 @@ class CalibrationControls(QFrame):
         super().__init__()
         self._session = session
         self._kept: list[Calibration] = []
-        self.headline, self.detail = Text(look="title"), note()
-        self.stage, self.progress = Line(), Meter("Calibration progress")
+        self._unfinished: Training | None = None
+        self.headline, self.detail = Text(look="heading"), note()
+        self.stage, self.progress = Text(wrap=True), Meter("Calibration progress")
         self.cancel = button("Cancel", session.cancel_calibration)
         self._working = frame(column(self.stage, self.progress, self.cancel))
-        self.from_session = button("From this session’s trials", session.calibrate, "primary")
+
+        self.unfinished = note()
+        self.resume = button("Resume", self._resume, "primary")
+        self._paused = frame(
+            column(
+                self.unfinished, row(self.resume, button("Discard", self._discard), gap=6), gap=6, margin=8
+            ),
+            "well",
+        )
+        self.options = TrainingOptions()
+        self.from_session = button("This session", self.calibrate, "primary")
+        from_files = button(
+            "Recordings…",
+            lambda: ask_for_paths(self, "Calibrate from", RECORDINGS, self.calibrate, several=True),
+        )
         self._idle = frame(
             column(
-                self.from_session,
-                button(
-                    "From recordings…",
-                    lambda: ask_for_paths(
-                        self, "Calibrate from", RECORDINGS, session.calibrate, several=True
-                    ),
-                ),
-                button(
-                    "Load a model folder…", lambda: ask_for_path(self, "Model", FOLDER, session.load_model)
-                ),
+                self._paused,
+                self.options,
+                Text("Calibrate from the trials of", "strong"),
+                row(self.from_session, from_files, gap=6),
                 gap=6,
             )
         )
-        self.earlier = table("Earlier calibrations", ["Made", "Trials", "Right"])
-        self.use = button("Use the selected one", self._use_selected)
+
+        self.earlier = table("Earlier calibrations", ["Made", "Kind", "Right"])
+        self.use = button("Use selected", self._use_selected)
         self.use.setEnabled(False)
         self.earlier.itemSelectionChanged.connect(
             lambda: self.use.setEnabled(bool(self.earlier.selectedItems()))
         )
+        load = button(
+            "Load a folder…", lambda: ask_for_path(self, "Model", FOLDER, session.engine.load_model)
+        )
         self.setLayout(
             column(
                 frame(column(self.headline, self.detail, gap=2, margin=10), "well"),
-                4,
-                Text("Calibrate", "strong"),
                 self._working,
                 self._idle,
                 4,
                 Text("This participant’s calibrations", "strong"),
                 self.earlier,
-                row(self.use),
+                row(self.use, load, gap=6),
+                gap=6,
                 margin=14,
             )
         )
         self._show_in_use(None)
+        self._show_unfinished()
         self.show_status(session.status)
+
+    def calibrate(self, recordings: Sequence[Path] = ()) -> None:
+        self._session.calibrate(recordings, self.options.plan(self._session.engine.repertoire.pronunciations))
 
     def show_status(self, status: messages.Status) -> None:
         self._working.setVisible(status.calibrating)
@@ -70,6 +91,8 @@ class CalibrationControls(QFrame):
             case messages.CalibrationProgress(stage, fraction):
                 self.stage.say(f"{stage}: {fraction:.0%}")
                 self.progress.fill(fraction)
+            case messages.CalibrationEnded():
+                self._show_unfinished()
             case messages.DecoderChanged(calibration):
                 self._show_in_use(calibration)
 
@@ -81,18 +104,36 @@ class CalibrationControls(QFrame):
             self.detail.say("Run a calibration block, or use one of the ways below.")
         else:
             checked = calibration.held_out_accuracy is not None
-            self.headline.say(f"{accuracy(calibration)} right" if checked else "In use")
+            self.headline.say(f"{accuracy(calibration)} right on unseen trials" if checked else "In use")
             self.detail.say(
-                f"{'on trials it had not seen' if checked else 'Not checked on unseen trials'}. "
-                f"Made {made(calibration)} from {counted(calibration.trials, 'trial')}."
+                f"{DECODER_NAMES[calibration.decoder]}, from {counted(calibration.trials, 'trial')}, "
+                f"{made(calibration)}. {word_errors(calibration)}"
             )
         self._kept = calibrations(self._session.setup.participant)
         self.earlier.clear()
         for kept in self._kept:
             mark = "✓ " if calibration and kept.id == calibration.id else ""
-            self.earlier.addTopLevelItem(
-                QTreeWidgetItem([mark + made(kept), str(kept.trials), accuracy(kept)])
+            when = f"{mark}{kept.created.astimezone():%d %b, %H:%M}"
+            item = QTreeWidgetItem([when, DECODER_NAMES[kept.decoder], accuracy(kept)])
+            item.setToolTip(0, f"{made(kept)}, from {counted(kept.trials, 'trial')}. {word_errors(kept)}")
+            self.earlier.addTopLevelItem(item)
+
+    def _show_unfinished(self) -> None:
+        training = self._unfinished = unfinished_training(self._session.setup.participant)
+        self._paused.setVisible(training is not None)
+        if training:
+            self.unfinished.say(
+                f"A network’s training on {counted(sum(training.trials), 'trial')} is unfinished."
             )
 
+    def _resume(self) -> None:
+        if self._unfinished:
+            self._session.train(self._unfinished)
+
+    def _discard(self) -> None:
+        if self._unfinished:
+            end_training(self._session.setup.participant, self._unfinished)
+        self._show_unfinished()
+
     def _use_selected(self) -> None:
-        self._session.load_model(self._kept[self.earlier.currentIndex().row()].folder)
+        self._session.engine.load_model(self._kept[self.earlier.currentIndex().row()].folder)

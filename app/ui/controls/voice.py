@@ -5,18 +5,18 @@ from contextlib import suppress
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QRadioButton
 
 from app.session import messages
 from app.session.session import Session
+from app.session.sound import MAX_LEAD_IN_S, MAX_RATE, MIN_RATE, SoundStatus, VoiceSettings
 from app.session.speaker import look_again, output_devices
-from app.session.speech import MAX_LEAD_IN_S, MAX_RATE, MIN_RATE, SoundStatus, VoiceSettings
 from app.ui.background import in_thread, when_done
-from app.ui.files import FOLDER, PathField
+from app.ui.controls.own_voice import OwnVoice
 from app.ui.widgets import STRETCH, Dial, Text, button, choice, column, field, frame, note, row
 from decoder.errors import SaysoError
 
-SOUND_CHECK = "This is a sound check."
+PREVIEW = "This is a sound check. This is how my voice will sound."
 
 
 def plugged_in() -> list[str]:
@@ -37,40 +37,59 @@ class VoiceControls(QFrame):
         self.volume = Dial("Volume", 0, 1, 0.05, "{:.0%}")
         self.lead_in = Dial("Lead-in for wireless speakers", 0, MAX_LEAD_IN_S, 0.1, "{:.1f} s")
         self.device = choice("Speaker")
-        self.folder = PathField("Voice folder", FOLDER, "Standard voice")
+        self.own = OwnVoice(self.settings.voice_folder, self.settings.match)
+        self.words, self.units = QRadioButton("Words"), QRadioButton("Speech units")
+        (self.units if self.settings.kind == "units" else self.words).setChecked(True)
+        self.units.toggled.connect(self._apply)
+        self.kind_note, self._has_units = note(), False
         self.rate.value, self.volume.value = self.settings.rate, self.settings.volume
         self.lead_in.value = self.settings.lead_in_s
-        self.folder.path = self.settings.voice_folder
         self._list_devices([])
-        self.check = button("Sound check", lambda: session.say(SOUND_CHECK))
+        self.check = button("Preview", lambda: session.engine.say(PREVIEW))
         self._rescan = button("Look again", self._find_devices, "segment")
-        for control in (self.rate, self.volume, self.lead_in, self.folder):
+        for control in (self.rate, self.volume, self.lead_in, self.own):
             control.changed.connect(self._apply)
         self.device.activated.connect(self._apply)
         self.setLayout(
             column(
                 frame(column(self.state, self.reason, gap=2, margin=10), "well"),
+                self.own,
+                row(self.check, button("Stop", session.engine.stop_speaking)),
+                column(Text("Streams as", "strong"), row(self.words, self.units), self.kind_note, gap=3),
                 self.rate,
                 self.volume,
                 field("Speaker", self.device, self._rescan),
                 self.lead_in,
-                field("Voice folder", self.folder),
-                row(self.check, button("Stop", session.stop_speaking)),
                 STRETCH,
-                gap=14,
+                gap=10,
                 margin=14,
             )
         )
         self.handle(SoundStatus(reason="The voice is loading."))
+        self._show_kind()
 
     def handle(self, update: messages.Update) -> None:
         if isinstance(update, SoundStatus):
             self.state.say(*("✓ Ready to speak", "good") if update.ready else ("▲ Silent", "warning"))
             self.reason.say(update.reason or "Esc stops the voice at once.")
             self.check.setEnabled(update.ready)
+        elif isinstance(update, messages.DecoderChanged):
+            self._has_units = bool(update.calibration and update.calibration.has_units)
+            self._show_kind()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._find_devices()
+
+    def _show_kind(self) -> None:
+        chosen = self.units.isChecked()
+        self.units.setEnabled(self._has_units or chosen)
+        if self._has_units:
+            self.kind_note.say("Sooner, but less clear." if chosen else "Each word sounds once it is whole.")
+        else:
+            because = "Units need an RNN-T calibration"
+            self.kind_note.say(
+                *(f"▲ {because}, so words are used.", "warning") if chosen else (f"{because}.",)
+            )
 
     def _find_devices(self) -> None:
         if self._rescan.isEnabled():
@@ -96,7 +115,10 @@ class VoiceControls(QFrame):
             rate=self.rate.value,
             volume=self.volume.value,
             device=self.device.currentData(),
-            voice_folder=self.folder.path,
+            voice_folder=self.own.folder,
+            kind="units" if self.units.isChecked() else "words",
+            match=self.own.match,
         )
-        self._session.set_voice(self.settings)
+        self._show_kind()
+        self._session.engine.set_voice(self.settings)
         self.changed.emit()

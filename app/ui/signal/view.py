@@ -53,5 +53,5 @@ class SignalView(QFrame):
 
     def _toggle(self, name: str) -> None:
         self._marked ^= {name}
-        self._session.mark_bad(self._marked)
+        self._session.engine.mark_bad(self._marked)
         self.traces.plot.show_channel(name)

@@ -5,15 +5,15 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QRadioButton, QStackedWidget
 
-from app.formats.phrases import read_phrases
 from app.preferences import Preferences, load_preferences
 from app.session.messages import Setup
 from app.sources.descriptions import Replay, SourceDescription
 from app.store.summaries import DEMO_PARTICIPANT
 from app.ui.files import FOLDER, RECORDINGS, TABLES, PathField
+from app.ui.start.repertoire import RepertoireChooser
 from app.ui.start.streams import StreamChooser
 from app.ui.widgets import STRETCH, Part, Text, button, choice, column, field, frame, listing, note, row
-from app.ui.wording import accuracy, counted, made
+from app.ui.wording import accuracy, made
 from decoder.errors import SaysoError
 
 WIDTH_PX = 1040
@@ -71,11 +71,11 @@ class StartPage(QFrame):
 
         self.calibration = choice("Calibration")
         self.model = PathField("Model folder", FOLDER, "A folder made by sayso train")
-        self.phrases = PathField("Phrase list", TABLES, "")
+        self.says = RepertoireChooser()
         self.electrodes = PathField("Electrode table", TABLES, "The source’s own positions")
         options = row(
             column(field("Calibration", self.calibration), self.model, STRETCH, gap=6),
-            column(field("Phrase list", self.phrases), STRETCH),
+            self.says,
             column(field("Electrode table", self.electrodes), STRETCH),
             gap=18,
         )
@@ -148,7 +148,8 @@ class StartPage(QFrame):
         elif not self.participant and self.participants.selectedItems():
             self.simulated.setChecked(True)
         if self._filled_for:  # one participant's files must not pass to the next
-            self.phrases.path = self.model.path = self.electrodes.path = None
+            self.model.path = self.electrodes.path = None
+            self.says.reset()
         self._filled_for = self.participant
         self._decoding.setEnabled(not self.simulated.isChecked())
         self.calibration.clear()
@@ -158,8 +159,7 @@ class StartPage(QFrame):
         if self.model.path:
             self.calibration.setCurrentText(MODEL_FOLDER)
         preferences = load_preferences(self.participant) if self.participant else Preferences()
-        whose = "care phrase" if preferences.phrases == Preferences().phrases else "saved phrase"
-        self.phrases.edit.setPlaceholderText(counted(len(preferences.phrases), whose))
+        self.says.show_kept(preferences.repertoire)
         self.electrodes.path = self.electrodes.path or preferences.electrodes
 
     def _source_toggled(self, checked: bool) -> None:
@@ -178,7 +178,6 @@ class StartPage(QFrame):
             self.demo_requested.emit()
             return
         source, model = self._source(), self._model()
-        phrases = tuple(read_phrases(self.phrases.path)) if self.phrases.path else None
         electrodes = self.electrodes.path
         participant = self.new_id.text().strip() or self.participant
         if not participant:
@@ -188,7 +187,14 @@ class StartPage(QFrame):
             raise SaysoError(f"{self.participant} is chosen but another ID is typed; press Add or clear it.")
         kept = load_preferences(participant)
         setup = Setup(
-            participant, source, phrases or kept.phrases, model, kept.settings, kept.voice, electrodes
+            participant,
+            source,
+            self.says.repertoire(kept),
+            model,
+            kept.settings,
+            kept.voice,
+            electrodes,
+            kept.streaming,
         )
         self.session_requested.emit(setup)
 

@@ -36,11 +36,11 @@ def test_a_bedside_session_replays_to_exactly_what_was_decoded_live(start_sessio
     session, prompts = operator.session, calibrated.phrases[:12]
     operator.next(DecoderChanged)
     with pytest.raises(SaysoError, match="needs a calibration"):
-        session.start_block(Block(BlockKind.CONVERSATION))
+        session.engine.start_block(Block(BlockKind.CONVERSATION))
 
-    session.start_block(Block(BlockKind.REST, rest_s=3))
+    session.engine.start_block(Block(BlockKind.REST, rest_s=3))
     assert operator.next(BlockEnded).tally == Tally(unscored=1)
-    session.start_block(Block(BlockKind.CALIBRATION, prompts, pace=1.3, speak=True))
+    session.engine.start_block(Block(BlockKind.CALIBRATION, prompts, pace=1.3, speak=True))
     assert operator.next(BlockEnded).tally == Tally(unscored=12)
     assert not operator.seen(Said)
     session.calibrate()
@@ -48,20 +48,20 @@ def test_a_bedside_session_replays_to_exactly_what_was_decoded_live(start_sessio
     assert (made.trials, made.participant) == (12, "demo")
     assert operator.seen(CalibrationProgress)
 
-    session.start_block(Block(BlockKind.TEST, prompts[:1]))
+    session.engine.start_block(Block(BlockKind.TEST, prompts[:1]))
     operator.next(BlockEnded)
-    session.load_model(calibrated.model)
-    session.mark_bad(["G020"])
+    session.engine.load_model(calibrated.model)
+    session.engine.mark_bad(["G020"])
     operator.next(DecoderChanged)
-    session.start_block(Block(BlockKind.TEST, (*prompts[:2], "When is the doctor coming? " * 20)))
+    session.engine.start_block(Block(BlockKind.TEST, (*prompts[:2], "When is the doctor coming? " * 20)))
     operator.until(lambda: (last := operator.seen(Prompted)[-1]).number == 3 and last.go)
-    session.stop_block()
+    session.engine.stop_block()
     ended = operator.next(BlockEnded)
     assert (ended.tally, ended.completed) == (Tally(right=2, aborted=1), False)
 
-    session.start_block(Block(BlockKind.CONVERSATION))
+    session.engine.start_block(Block(BlockKind.CONVERSATION))
     operator.next(Said)
-    session.set_settings(DecodeSettings(threshold=1.0))
+    session.engine.set_settings(DecodeSettings(threshold=1.0))
     operator.until(lambda: not operator.seen(Said)[-1].utterance.decoded)
     operator.updates += session.close()
 
@@ -100,7 +100,7 @@ def test_gapped_and_stale_signal_is_recorded_but_not_voiced(
     samples = np.c_[recording.read(0, recording.sample_count), np.arange(recording.sample_count)]
     samples[100:120, 3] = np.nan
     operator = start_session("P01", Stream(stream_name), model=calibrated.model, voice=VoiceSettings())
-    operator.session.start_block(Block(BlockKind.CONVERSATION, speak=True))
+    operator.session.engine.start_block(Block(BlockKind.CONVERSATION, speak=True))
     operator.until(outlet.have_consumers)
 
     # A second is lost in the second phrase. Then the sender stalls, so that the last ends late.
@@ -132,18 +132,18 @@ def test_failures_reach_the_operator_and_the_recording_outlives_them(start_sessi
     operator.next(DecoderChanged)
     with pytest.raises(SaysoError, match="Another Sayso session"):
         start_session("demo", Simulated(16))
-    session.load_model(tmp_path)
+    session.engine.load_model(tmp_path)
     assert "not a model" in operator.next(Problem).message
     session.calibrate([tmp_path / "absent.edf"])
     assert operator.next(CalibrationEnded).calibration is None
     assert "absent.edf" in operator.seen(Problem)[-1].message
-    session.calibrate_simulated()
+    session.train(Simulated(16))
     operator.next(CalibrationProgress)
     session.cancel_calibration()
     assert operator.next(CalibrationEnded).calibration is None
     assert queries.calibrations("demo") == []
 
-    session.start_block(Block(BlockKind.REST))
+    session.engine.start_block(Block(BlockKind.REST))
     operator.next(Prompted)
     acquisition, engine = map(psutil.Process, session.process_ids)
     acquisition.suspend()

@@ -10,10 +10,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QLabel, QWidget
 
-from app.preferences import load_preferences
+from app.preferences import Preferences, load_preferences
 from app.session.blocks import BlockKind
 from app.session.synthetic import write_care_recording
 from app.store import queries
+from decoder.errors import SaysoError
+from decoder.repertoire import Repertoire
 
 PATIENCE_MS = 120_000
 
@@ -38,8 +40,9 @@ def test_a_first_run_speaks_unaided_and_can_then_be_operated(window, qtbot, draw
     view = window.view
     until(lambda: virtual_speaker.sounded_s() > 0.3 and "Decoded" in view.speech.verdict.text())
     said = view.speech.text.text()
-    assert said in view.session.setup.phrases
     assert view.recent.rows.topLevelItem(0).text(1) == said
+    assert "word errors" in view.blocks.streaming.measured.text()
+    assert not view.voice.units.isEnabled()
     assert window.simulated.isVisible()
     assert "Recording" in view.strip.recording.text()
     assert "% right" in view.calibration.headline.text()
@@ -56,10 +59,29 @@ def test_a_first_run_speaks_unaided_and_can_then_be_operated(window, qtbot, draw
     qtbot.keyClick(electrodes, Qt.Key.Key_Space)
     until(lambda: view.signal.map.left_out().get(view.signal.map.drawn[0]) == "marked")
 
-    view.phrases.new_phrase.setText("<b>Bring</b> my harmonica")
-    qtbot.keyClick(view.phrases.new_phrase, Qt.Key.Key_Return)
-    until(lambda: view.phrases.count.text() == "51 phrases")
-    qtbot.keyClick(view.phrases.pause.slider, Qt.Key.Key_Right)
+    view.blocks.streaming.switch.click()
+    until(
+        lambda: view.speech.offer.speak.isEnabled() and "unless it is confirmed" in view.speech.verdict.text()
+    )
+    offered = view.speech.offer.sentence.text()
+    view.speech.offer.speak.click()
+    until(lambda: offered.lower() in [row.confirmed.lower() for row in queries.utterances(1)])
+    assert not load_preferences("demo").streaming
+
+    editor = view.words.editor
+    qtbot.keyClicks(editor.word, "Zofia")
+    until(editor.sounds.text)
+    editor.sounds.setText("z oh")
+    assert ("OH" in editor.hint.text(), editor.save.isEnabled()) == (True, False)
+    editor.sounds.setText("z ao1 f y ah")
+    editor.save.click()
+    view.words.by_phrase.click()
+    until(lambda: view.words.summary.text().startswith("One of 50"))
+    assert load_preferences("demo").repertoire.pronunciations == (("zofia", "Z AO F Y AH"),)
+    view.words.phrases.new_phrase.setText("<b>Bring</b> my harmonica")
+    qtbot.keyClick(view.words.phrases.new_phrase, Qt.Key.Key_Return)
+    until(lambda: view.words.summary.text().startswith("One of 51"))
+    qtbot.keyClick(view.words.pause.slider, Qt.Key.Key_Right)
     until(lambda: load_preferences("demo").settings.pause_s == 1.6)
 
     view.blocks.kinds[BlockKind.TEST].click()
@@ -77,7 +99,7 @@ def test_a_first_run_speaks_unaided_and_can_then_be_operated(window, qtbot, draw
     assert window.start_page.live.isChecked()
     [session] = queries.sessions()
     assert (session.state, session.simulated) == ("ended", True)
-    assert said in [utterance.decoded for utterance in queries.utterances(session.id)]
+    assert said.lower() in [utterance.decoded.lower() for utterance in queries.utterances(session.id)]
 
 
 def test_once_there_is_a_real_participant_it_opens_on_the_start_page(window):
@@ -96,6 +118,17 @@ def test_a_real_source_is_never_given_to_a_participant_unasked(window, tmp_path)
     page.start.click()
     assert "Choose a participant" in window.banner.text.text()
     assert window.view is None
+
+
+def test_what_can_be_said_is_chosen_before_the_session(window, tmp_path):
+    says, kept = window.start_page.says, Preferences(Repertoire(("Yes.",), corpus=("My own.",)))
+    assert says.repertoire(kept) == kept.repertoire
+    says.kind.setCurrentText("Open: a word list…")
+    with pytest.raises(SaysoError, match="file of words"):
+        says.repertoire(kept)
+    says.file.path = tmp_path / "words.txt"
+    says.file.path.write_text("Tea\nwater\n")
+    assert says.repertoire(kept) == Repertoire(vocabulary=("tea", "water"), corpus=("My own.",))
 
 
 def test_a_bad_id_is_refused_in_the_window(window):

@@ -14,8 +14,9 @@ def upgrade() -> None:
     _participant_table(
         "calibrations",
         *_required(folder=sa.String, created=sa.DateTime, signal=sa.String),
-        *_required(channels=sa.Integer, trials=sa.Integer),
-        *_optional(held_out_accuracy=sa.Double),
+        *_required(channels=sa.Integer, trials=sa.Integer, decoder=sa.String, has_units=sa.Boolean),
+        *_optional(held_out_accuracy=sa.Double, held_out_wer=sa.Double),
+        *_required(held_out_vocabulary=sa.Integer),
     )
     _participant_table(
         "sessions",
@@ -31,6 +32,7 @@ def upgrade() -> None:
         *_optional(stop=sa.Integer),
         *_required(completed=sa.Boolean, right=sa.Integer, wrong=sa.Integer),
         *_required(withheld=sa.Integer, unscored=sa.Integer, aborted=sa.Integer),
+        *_required(words=sa.Integer, word_errors=sa.Integer),
     )
     _session_table(
         "trials",
@@ -41,9 +43,9 @@ def upgrade() -> None:
     _session_table(
         "utterances",
         *_required(block=sa.Integer, sample=sa.Integer, start=sa.Integer, stop=sa.Integer),
-        *_optional(trial=sa.Integer),
-        *_required(best=sa.String, decoded=sa.String, spoken=sa.String),
-        *_required(confidence=sa.Double, stale=sa.Boolean),
+        *_optional(trial=sa.Integer, confidence=sa.Double),
+        *_required(best=sa.String, decoded=sa.String, confirmed=sa.String, spoken=sa.String),
+        *_required(stale=sa.Boolean, cut_off=sa.Boolean),
         _numbered_in("utterances", "block", "blocks"),
         _numbered_in("utterances", "trial", "trials"),
     )

@@ -1,0 +1,151 @@
+"""The session's hold on the engine process: what it may be told, and what it last reported."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from app.session import commands, messages
+from app.session.blocks import Block, BlockKind
+from app.session.changes import MarkBad
+from app.session.engine_process import run_engine
+from app.session.link import Child
+from app.session.speech import SoundStatus, VoiceSettings
+from app.store.summaries import Calibration
+from decoder.errors import SaysoError
+from decoder.repertoire import Repertoire
+from decoder.settings import DecodeSettings
+
+
+class EngineRemote:
+    """Requests made before the engine has begun are carried out from the first sample.
+
+    `repertoire` is the one last asked for, so that changes made in quick succession build on each other.
+    """
+
+    def __init__(self, setup: messages.Setup, source_end: Connection, training: Callable[[], bool]) -> None:
+        self.child = Child("decoder", run_engine, setup, source_end)
+        self.repertoire, self.streaming = setup.repertoire, setup.streaming
+        self.block: Block | None = None
+        self.calibration: Calibration | None = None
+        self.stepped: messages.Stepped | None = None
+        self.sound: SoundStatus | None = None
+        self._setup, self._training = setup, training
+        self._has_cues: bool | None = None
+        self._waiting_block: Block | None = None  # for a model that is on its way
+        self._decoder_changes = 1  # not yet answered, counting the setup's own
+        self._held: list[object] | None = []  # commands, until the engine has begun
+
+    @property
+    def begun(self) -> bool:
+        return self._held is None
+
+    def start_block(self, block: Block) -> None:
+        """Ends any running block first. A block that needs a model waits for one that is on its way."""
+        if block.needs_model and not (self.calibration or self._model_expected()):
+            raise SaysoError(f"A {block.kind} block needs a calibration; make or load one first.")
+        if block.kind is BlockKind.FOLLOW and self._has_cues is False:
+            raise SaysoError("This source sends no cues to follow.")
+        self._waiting_block = block
+        self.start_waiting_block()
+
+    def stop_block(self) -> None:
+        """A trial under way is aborted, which does not count as wrong."""
+        self._waiting_block = None
+        self._command(commands.StopBlock())
+
+    def set_speak(self, on: bool) -> None:
+        """Whether the running block speaks what it decodes."""
+        self._command(commands.SetSpeak(on))
+
+    def set_streaming(self, on: bool) -> None:
+        """Whether open vocabulary sounds word by word, or in conversation waits to be confirmed."""
+        self.streaming = on
+        self._command(commands.SetStreaming(on))
+
+    def answer(self, offer: int, *, confirmed: bool) -> None:
+        """Speaks and stores the sentence of `Said.offer`, or discards it."""
+        self._command(commands.Answer(offer, confirmed))
+
+    def mark_bad(self, names: Iterable[str]) -> None:
+        """Gives the whole set of hand-marked channels."""
+        self._command(MarkBad(tuple(sorted(names))))
+
+    def set_repertoire(self, repertoire: Repertoire) -> None:
+        self.repertoire = repertoire
+        self._change_decoder(commands.ChangeDecoder(repertoire=repertoire))
+
+    def set_settings(self, settings: DecodeSettings) -> None:
+        self._change_decoder(commands.ChangeDecoder(settings=settings))
+
+    def load_model(self, folder: Path) -> None:
+        """Decodes with a model folder, or an earlier `Calibration.folder`, from the next pause on."""
+        self._change_decoder(commands.ChangeDecoder(model=folder))
+
+    def set_voice(self, settings: VoiceSettings) -> None:
+        self._command(settings)
+
+    def say(self, text: str) -> None:
+        """Speaks the operator's own text, as a sound check. It is not logged as the participant's."""
+        self._command(commands.Say(text))
+
+    def stop_speaking(self) -> None:
+        self._command(commands.StopSpeaking())
+
+    def begin(self, session_id: int, recording: Path) -> None:
+        """A source's own cues are followed, unless another block has been asked for."""
+        self.child.link.send(commands.Begin(session_id, recording))
+        held, self._held = self._held or [], None
+        asked = self._waiting_block or any(isinstance(command, commands.StartBlock) for command in held)
+        if self._has_cues and not asked:
+            held.append(commands.StartBlock(Block(BlockKind.FOLLOW, speak=True)))
+        for command in held:
+            self._command(command)
+
+    def note(self, update: object) -> None:
+        match update:
+            case messages.Connected():
+                self._has_cues = update.has_cues
+            case messages.Stepped():
+                self.stepped = update
+            case SoundStatus():
+                self.sound = update
+            case messages.BlockStarted():
+                self.block = update.block
+            case messages.BlockEnded():
+                self.block = None
+            case messages.DecoderChanged():
+                self.calibration = update.calibration
+                self._decoder_changes -= 1
+                if not self._decoder_changes:
+                    self.repertoire = update.repertoire
+
+    def note_end(self) -> None:
+        self.block = self.calibration = self.sound = None
+
+    def start_waiting_block(self) -> Block | None:
+        """Returns the block if it is given up, because its model is no longer coming."""
+        block = self._waiting_block
+        if block is None:
+            return None
+        can_start = self.calibration or self._setup.model or not block.needs_model
+        if can_start:
+            self._command(commands.StartBlock(block))
+        elif self._model_expected():
+            return None
+        self._waiting_block = None
+        return None if can_start else block
+
+    def _command(self, command: object) -> None:
+        if self._held is None:
+            self.child.link.send(command)
+        else:
+            self._held.append(command)
+
+    def _change_decoder(self, change: commands.ChangeDecoder) -> None:
+        self._decoder_changes += 1
+        self._command(change)
+
+    def _model_expected(self) -> bool:
+        return self._training() or self._decoder_changes > 0
