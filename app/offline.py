@@ -1,46 +1,66 @@
 """A recording run through the live pipeline, as fast as it will go."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from threadpoolctl import threadpool_limits
 
 from app.formats.recording import Recording
 from decoder.arrays import Floats
-from decoder.events import Cue, Event, Guess, Utterance
+from decoder.events import Cue, Event, Piece, Utterance
 from decoder.models.model import Model
 from decoder.montage import Montage
 from decoder.pipeline import Pipeline
+from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
 from decoder.training.examples import Progress
 
 CHUNK_VALUES = 2**20
 
 
+class Row(NamedTuple):
+    """An utterance, and the pieces in which it was streamed."""
+
+    utterance: Utterance
+    pieces: list[Piece]
+
+
 def decode(
     recording: Recording,
     model: Model,
-    phrases: Sequence[str],
+    repertoire: Repertoire,
     settings: DecodeSettings,
     cues: Sequence[Cue] | None,
     progress: Progress,
-) -> list[Utterance]:
-    """An utterance for each of the `cues`; with None, those of conversation."""
+) -> list[Row]:
+    """A row for each of the `cues`; with None, those of conversation."""
     montage = recording.info.montage()
-    events: list[Event] = []
+    rows: list[Row] = []
     with threadpool_limits(1):  # as live, so that sums are taken in the same order
         for segment in recording.segments:
             pipeline = Pipeline(montage, segment.start)
             pipeline.mark_bad(marked_bad(recording))
-            pipeline.use(model, phrases, settings)
+            pipeline.use(model, repertoire, settings)
             pipeline.converse(cues is None)
             for cue in cues or ():
                 if min(cue.start, recording.sample_count - 1) in segment:
                     pipeline.cue(cue)
+            events: list[Event] = []
             for chunk in chunks(recording, montage, segment):
-                events += [event for event in pipeline.push(chunk) if not isinstance(event, Guess)]
+                events += pipeline.push(chunk)
                 progress("Decoding", pipeline.sample / recording.sample_count)
             events += pipeline.flush()
-    return [event for event in events if isinstance(event, Utterance)]
+            rows += _rows(events)
+    return rows
+
+
+def _rows(events: list[Event]) -> Iterator[Row]:
+    pieces: dict[Cue | None, list[Piece]] = {}
+    for event in events:
+        if isinstance(event, Piece):
+            pieces.setdefault(event.cue, []).append(event)
+        elif isinstance(event, Utterance):
+            yield Row(event, pieces.pop(event.cue, []))
 
 
 def chunks(recording: Recording, montage: Montage, samples: range) -> Iterator[Floats]:

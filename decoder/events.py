@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+WORD_GAP = -1  # among speech units, the end of a word
+
 
 class Fault(StrEnum):
     """Why a channel is left out of the reference and the decoder."""
@@ -40,11 +42,37 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Guess:
-    """The running guess, which may still change. It has passed the gate and may be shown."""
+    """The running guess, which may still change. It has passed the gate and may be shown.
+
+    `settled` is the start of `text` that may be spoken, and is never revised.
+    """
 
     sample: int
     text: str
     candidates: tuple[Candidate, ...]
+    settled: str = ""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The next `words` of a sentence, and its next `units`, which run ahead of them.
+
+    `ahead` is the unsettled guess after the words: context for the voice, never to be sounded.
+    """
+
+    sample: int
+    words: tuple[str, ...]
+    ahead: tuple[str, ...]
+    units: tuple[int, ...]
+    cue: Cue | None
+
+
+class Settled(Piece):
+    """It has passed the gate, and may sound now."""
+
+
+class Doubted(Piece):
+    """It has not passed. Only trials report these, so that their audio can be scored whole."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +81,9 @@ class Utterance:
 
     Only `decoded` may be spoken; it is empty when withheld. A withheld trial keeps `best` and
     `candidates` for scoring. In conversation a withheld attempt holds no text at all.
+
+    A `streamed` utterance's `decoded` has come already, as `Settled` pieces. Its `offer` is the whole best
+    sentence, which may be shown for confirmation, but is neither stored nor spoken without it.
     """
 
     sample: int
@@ -63,6 +94,8 @@ class Utterance:
     confidence: float
     candidates: tuple[Candidate, ...]
     cue: Cue | None
+    offer: str = ""
+    streamed: bool = False
 
 
-Event = QualityChanged | Guess | Utterance
+Event = QualityChanged | Guess | Settled | Doubted | Utterance

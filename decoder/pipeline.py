@@ -1,7 +1,7 @@
 """The one path from samples to events, for live use, replay and offline decoding alike."""
 
 import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from decoder.features.front_end import FrontEnd
 from decoder.features.timing import STEP_S
 from decoder.models.model import Model
 from decoder.montage import Montage, Signal
+from decoder.repertoire import Repertoire
 from decoder.search.listener import Listener
 from decoder.search.phrases import warm_up as warm_up_search
 from decoder.settings import DecodeSettings
@@ -46,16 +47,21 @@ class Pipeline:
         """Set all the channels that are marked bad by hand."""
         self._front_end.mark_bad(names)
 
-    def use(self, model: Model | None, phrases: Sequence[str], settings: DecodeSettings) -> None:
+    def use(self, model: Model | None, repertoire: Repertoire, settings: DecodeSettings) -> None:
         if model is None:
             self._listener = None
         elif self._listener and self._listener.model is model:
-            self._listener.change(list(phrases), settings)
+            self._listener.change(repertoire, settings)
         else:
-            self._listener = Listener(model, self._front_end.montage, list(phrases), settings)
+            listener = Listener(model, self._front_end.montage, repertoire, settings)
+            if self._conversing:
+                listener.check_can_converse()
+            self._listener = listener
 
     def converse(self, on: bool) -> None:
         """Listen for utterances with no cue."""
+        if on and self._listener:
+            self._listener.check_can_converse()
         self._conversing = on
 
     def cue(self, cue: Cue) -> None:

@@ -8,6 +8,7 @@ from app.formats.phrases import read_phrases
 from app.sources.cortex import GAIN_UV, RATE_HZ, Cortex, attempt
 from decoder.events import Utterance
 from decoder.pipeline import Pipeline
+from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
 from resources import CARE_PHRASES
 
@@ -36,7 +37,7 @@ def talk(*script, tail_s=3):
 
 def listening(model, phrases=PHRASES, **settings):
     pipeline = Pipeline(cortex().info.montage())
-    pipeline.use(model, phrases, DecodeSettings(**settings))
+    pipeline.use(model, Repertoire(tuple(phrases)), DecodeSettings(**settings))
     pipeline.converse(True)
     return pipeline
 

@@ -5,11 +5,12 @@ import csv
 import sys
 from pathlib import Path
 
+from app.cli.options import add_repertoire_arguments, repertoire_of
 from app.cli.progress import progress_bar
+from app.signals import Trial, TrialType
 from decoder.errors import SaysoError
 from decoder.events import Utterance
 from decoder.settings import DecodeSettings
-from resources import CARE_PHRASES
 
 COLUMNS = ("onset", "duration", "text", "best", "decoded", "confidence")
 
@@ -17,7 +18,7 @@ COLUMNS = ("onset", "duration", "text", "best", "decoded", "confidence")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("recording", type=Path, metavar="RECORDING")
     parser.add_argument("--model", type=Path, required=True, help="a folder written by `sayso train`")
-    parser.add_argument("--phrases", type=Path, default=CARE_PHRASES, metavar="FILE", help="what may be said")
+    add_repertoire_arguments(parser)
     parser.add_argument("--continuous", action="store_true", help="ignore the trials, and find utterances")
     parser.add_argument(
         "--threshold",
@@ -28,37 +29,50 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--pause", type=float, default=DecodeSettings.pause_s, help="seconds of quiet that end an utterance"
     )
+    parser.add_argument(
+        "--beam",
+        type=int,
+        nargs=3,
+        default=DecodeSettings.beam,
+        metavar=("K", "J", "M"),
+        help="of an RNN-T's search",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
-    from app.formats.phrases import read_phrases
     from app.formats.recording import open_recording
     from app.offline import decode
     from decoder.models.saving import load_model
 
-    settings = DecodeSettings(args.threshold, args.pause)
-    model, phrases = load_model(args.model), read_phrases(args.phrases)
+    settings = DecodeSettings(args.threshold, args.pause, args.beam)
+    model, repertoire = load_model(args.model), repertoire_of(args)
     recording = open_recording(args.recording, with_trials=not args.continuous)
     if not args.continuous and not recording.trials:
         raise SaysoError(f"{recording.path.name} has no trials; add its events table, or use --continuous.")
     rate_hz = recording.info.rate_hz
     cues = None if args.continuous else [trial.cue(rate_hz) for trial in recording.trials]
     with progress_bar() as progress:
-        utterances = decode(recording, model, phrases, settings, cues, progress)
-    if args.continuous:
-        # A row lasts until the moment of decision, which is when the phrase would be spoken.
-        rows = [
-            _row(u.start / rate_hz, (u.sample - u.start) / rate_hz, None, u) for u in utterances if u.decoded
-        ]
+        rows = decode(recording, model, repertoire, settings, cues, progress)
+    if cues is None:
+        rows = [row for row in rows if row.utterance.decoded]
+        trials = [_as_trial(row.utterance, rate_hz) for row in rows]
     else:
-        by_cue = {utterance.cue: utterance for utterance in utterances}
-        rows = [_row(t.onset_s, t.duration_s, t.text, by_cue[t.cue(rate_hz)]) for t in recording.trials]
-    csv.writer(sys.stdout, delimiter="\t", lineterminator="\n").writerows([COLUMNS, *rows])
+        by_cue = {row.utterance.cue: row for row in rows}
+        rows, trials = [by_cue[cue] for cue in cues], list(recording.trials)
+    lines = [_line(trial, row.utterance) for trial, row in zip(trials, rows, strict=True)]
+    csv.writer(sys.stdout, delimiter="\t", lineterminator="\n").writerows([COLUMNS, *lines])
 
 
-def _row(onset_s: float, duration_s: float, text: str | None, utterance: Utterance) -> list[object]:
-    texts = map(_as_text, (text or "n/a", utterance.best, utterance.decoded))
-    return [round(onset_s, 6), round(duration_s, 6), *texts, f"{utterance.confidence:.4f}"]
+def _as_trial(utterance: Utterance, rate_hz: float) -> Trial:
+    """It lasts until the moment of decision, which is when a phrase would be spoken."""
+    return Trial(
+        utterance.start / rate_hz, (utterance.sample - utterance.start) / rate_hz, TrialType.ATTEMPTED, None
+    )
+
+
+def _line(trial: Trial, utterance: Utterance) -> list[object]:
+    texts = map(_as_text, (trial.text or "n/a", utterance.best, utterance.decoded))
+    return [round(trial.onset_s, 6), round(trial.duration_s, 6), *texts, f"{utterance.confidence:.4f}"]
 
 
 def _as_text(cell: str) -> str:

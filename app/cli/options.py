@@ -1,13 +1,15 @@
-"""Arguments that the commands for live streams share."""
+"""Arguments that several commands share."""
 
 from __future__ import annotations
 
 import argparse
 import math
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from app.sources.descriptions import Network
+    from decoder.repertoire import Repertoire
 
 
 def positive(text: str) -> float:
@@ -38,3 +40,33 @@ def network_of(args: argparse.Namespace) -> Network:
     from app.sources.descriptions import Network
 
     return Network(tuple(args.peer), args.local_network)
+
+
+def add_pronunciations_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--pronunciations", type=Path, metavar="FILE", help="a table of word and phonemes")
+
+
+def add_repertoire_arguments(parser: argparse.ArgumentParser) -> None:
+    limit = parser.add_mutually_exclusive_group()
+    limit.add_argument("--phrases", type=Path, metavar="FILE", help="choose among these phrases")
+    limit.add_argument(
+        "--vocabulary",
+        type=Path,
+        metavar="FILE",
+        help="any sentence of these words (default: the dictionary)",
+    )
+    parser.add_argument("--corpus", type=Path, metavar="FILE", help="more text for the language model")
+    add_pronunciations_argument(parser)
+
+
+def repertoire_of(args: argparse.Namespace) -> Repertoire:
+    from app.formats.language import read_corpus, read_pronunciations, read_vocabulary
+    from app.formats.phrases import read_phrases
+    from decoder.repertoire import Repertoire
+
+    return Repertoire(
+        tuple(read_phrases(args.phrases)) if args.phrases else (),
+        read_vocabulary(args.vocabulary) if args.vocabulary else (),
+        read_pronunciations(args.pronunciations) if args.pronunciations else (),
+        read_corpus(args.corpus) if args.corpus else (),
+    )

@@ -2,27 +2,79 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
+from app.cli.options import add_pronunciations_argument
 from app.cli.progress import progress_bar
+from decoder.training.plan import DECODERS, SIZES, Plan
+
+TUNING = {
+    "minutes": "the time limit of the whole calibration",
+    "epochs": "the most passes over the trials",
+    "text_weight": "of the text head's loss",
+    "unit_weight": "of the unit head's loss",
+    "drop_chance": "that a trial loses some of its features",
+    "trim_s": "the most that is cut from a trial's start",
+    "splice_chance": "that a trial is made from the words of others",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("recordings", type=Path, nargs="+", metavar="RECORDING")
     parser.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the folder to write")
-    parser.add_argument("--decoder", choices=["linear"], help="the kind of model")
+    parser.add_argument("--decoder", choices=DECODERS, help="(default: what suits the amount of data)")
+    parser.add_argument("--corpus", type=Path, metavar="FILE", help="the team's text, for the language model")
+    add_pronunciations_argument(parser)
+    neural = parser.add_argument_group(
+        "neural decoders", "An interrupted training resumes when it is run again."
+    )
+    neural.add_argument("--size", choices=SIZES, default=Plan.size)
+    neural.add_argument("--speech-model", metavar="NAME", help="a HuBERT-type model to take units from")
+    for name, meaning in TUNING.items():
+        usual, option = getattr(Plan, name), "--" + name.replace("_", "-")
+        neural.add_argument(
+            option, type=type(usual), default=usual, metavar="N", help=f"{meaning} ({usual:g})"
+        )
+    neural.add_argument(
+        "--drop-shares",
+        type=float,
+        nargs=2,
+        default=Plan.drop_shares,
+        metavar="N",
+        help="the least and most lost",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     from app.calibrate import calibrate
+    from app.formats.language import read_corpus, read_pronunciations
     from app.formats.recording import open_recording
     from decoder.models.saving import check_destination, save_model
 
+    plan = Plan(
+        args.decoder,
+        args.size,
+        corpus=read_corpus(args.corpus) if args.corpus else (),
+        pronunciations=read_pronunciations(args.pronunciations) if args.pronunciations else (),
+        speech_model=args.speech_model,
+        drop_shares=tuple(args.drop_shares),
+    )
+    plan = replace(plan, **{name: getattr(args, name) for name in TUNING})
     check_destination(args.out)
     recordings = [open_recording(path) for path in args.recordings]
+    checkpoint = args.out.resolve().with_name(f"{args.out.resolve().name}.checkpoint")
     with progress_bar() as progress:
-        model = calibrate(recordings, progress=progress)
+        model = calibrate(recordings, plan, progress=progress, checkpoint=checkpoint)
     save_model(model, args.out)
-    accuracy = model.card.held_out_accuracy
-    tested = "" if accuracy is None else f"; {accuracy:.0%} of unseen trials were right"
-    print(f"Calibrated on {model.card.trials} trials{tested}. Saved in {args.out}.", file=sys.stderr)
+    checkpoint.unlink(missing_ok=True)
+    card = model.card
+    lines = [
+        f"Calibrated a {card.decoder} decoder on {card.trials} trials, saved in {args.out}. On unseen trials:"
+    ]
+    if card.held_out_accuracy is not None:
+        lines.append(f"  {card.held_out_accuracy:.0%} right when choosing among the prompts")
+    lines.append(
+        f"  {card.held_out_wer:.0%} word error with a vocabulary of {card.held_out_vocabulary:,} words"
+    )
+    print(*lines, sep="\n", file=sys.stderr)

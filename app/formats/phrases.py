@@ -15,7 +15,7 @@ HEADINGS = ("phrase", "phrases", "text", "sentence", "sentences", "prompt", "pro
 LIST_MARK = re.compile(r"^(\d+[.)]|[-*•])\s+")
 
 
-def read_phrases(path: Path) -> list[str]:
+def read_phrases(path: Path, most: int = MAX_PHRASES) -> list[str]:
     """The phrases in order, as written. Of several with the same words, the first is kept."""
     lines = read_lines(path)
     is_table = path.suffix.lower() in {".csv", ".tsv"} or any("\t" in line.strip() for line in lines)
@@ -31,8 +31,8 @@ def read_phrases(path: Path) -> list[str]:
                 f"{MAX_CHARACTERS} for a phrase; put each phrase on its own line."
             )
         phrases.setdefault(tuple(words(phrase)), phrase)
-        if len(phrases) > MAX_PHRASES:
-            raise SaysoError(f"{path.name} is over the limit of {MAX_PHRASES:,} phrases.")
+        if len(phrases) > most:
+            raise SaysoError(f"{path.name} is over the limit of {most:,} phrases.")
     if not phrases:
         raise SaysoError(f"{path.name} holds no phrases; expected one on each line.")
     return list(phrases.values())

@@ -14,10 +14,18 @@ class Confidence:
     Which phrase is it? `sharpness` scales the phrases' scores before they are normalised.
     Is it on the list at all? `fit_weights` are a logistic regression on how the phrase compares with
     a free run of phonemes (see `Match.fit`).
+
+    With an open vocabulary, `word_sharpness` scales the beam's scores, and `word_ceiling` is how often a
+    word with no rival in the beam is right.
     """
 
     sharpness: float = 0.5
     fit_weights: tuple[float, ...] = (3.0, -1.0, 0.5)
+    word_sharpness: float = 0.7
+    word_ceiling: float = 0.99
+
+    def of_word(self, share: float) -> float:
+        return self.word_ceiling * share
 
     def shares(self, scores: Floats) -> Floats:
         odds = np.exp(self.sharpness * (scores - scores.max()))

@@ -6,26 +6,18 @@ sound is a point there: its phoneme's own, moved by where in the phoneme it is a
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from math import log
 
 import numpy as np
 
 from decoder.arrays import Floats
-from decoder.language.phonemes import PHONEMES, Word
-from decoder.models.model import Transform
-from decoder.models.states import State
+from decoder.models.model import Spelling, Transform
+from decoder.models.timing import SYMBOLS, Timing, triples
 
-GAP, REST, UNKNOWN = range(len(PHONEMES), len(PHONEMES) + 3)
-SYMBOLS = UNKNOWN + 1
-SYMBOL = {name: index for index, name in enumerate(PHONEMES)}
 EFFECTS = 4  # the phoneme, its course in time, the one before, the one after
 
 # Neighbouring frames share most of their context, so each counts as this much of an observation.
 EVIDENCE_PER_FRAME = 0.3
-STATES_PER_FRAME = 0.55  # a phoneme may be said in about half of its usual time
-MOST_STATES = 3
-GAP_STAY = 0.7
-PAUSE_CHANCE = 0.02  # of a full stop between two words
+LANGUAGE_WEIGHT, WORD_BONUS = 1.0, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +28,19 @@ class LinearNetwork:
     temporal: Floats  # [lags, components, dimensions], oldest lag first
     offset: Floats  # [dimensions]
     effects: Floats  # [EFFECTS * SYMBOLS, dimensions]
-    durations: Floats  # [phonemes], in frames
-    gap_chance: float  # of a short gap between two words
+    timing: Timing
+
+    streams = True
+    speech = None
+
+    @property
+    def hop(self) -> int:
+        return self.pool
+
+    @property
+    def text(self) -> Spelling:
+        between = self.timing.pause()
+        return Spelling(triples, self.timing.phoneme, between, self.scorer, LANGUAGE_WEIGHT, WORD_BONUS)
 
     def encoder(self) -> Transform:
         lags, components, dimensions = self.temporal.shape
@@ -51,40 +54,8 @@ class LinearNetwork:
 
         return encode
 
-    def rest(self) -> State:
-        return State((REST, REST, REST, 0.5), stay=0.0, leave=0.0, quiet=True)
-
-    def phoneme(self, name: str) -> list[State]:
-        return self._states(UNKNOWN, SYMBOL[name], UNKNOWN)
-
-    def word(self, phonemes: Word, last: bool = False) -> list[State]:
-        symbols = [GAP, *(SYMBOL[name] for name in phonemes), GAP]
-        triples = zip(symbols, symbols[1:], symbols[2:], strict=False)
-        spoken = [state for triple in triples for state in self._states(*triple)]
-        return spoken + self.pause(symbols[-2], last)
-
-    def pause(self, after: int = UNKNOWN, last: bool = False) -> list[State]:
-        gap = State(
-            (after, GAP, UNKNOWN, 0.5),
-            stay=log(GAP_STAY),
-            leave=log(1 - GAP_STAY),
-            enter=log(self.gap_chance),
-            skip=log(1 - self.gap_chance),
-            quiet=True,
-        )
-        return [gap, self.rest()._replace(enter=0.0 if last else log(PAUSE_CHANCE), skip=0.0)]
-
     def scorer(self, sounds: Sequence[Hashable]) -> Transform:
         return nearness(design(sounds) @ self.effects)
-
-    def _states(self, before: int, symbol: int, after: int) -> list[State]:
-        frames = float(self.durations[symbol])
-        count = min(MOST_STATES, max(1, round(STATES_PER_FRAME * frames)))
-        leave = min(0.9, count / frames)
-        return [
-            State((before, symbol, after, (part + 0.5) / count), log(1 - leave), log(leave))
-            for part in range(count)
-        ]
 
 
 def design(sounds: Sequence[Hashable]) -> Floats:

@@ -1,65 +1,120 @@
 """What every kind of model offers to the search, and what is known about where it came from."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-from decoder.arrays import Floats
+from decoder.arrays import Floats, Ints
 from decoder.language.phonemes import Word
 from decoder.models.confidence import Confidence
 from decoder.models.states import State
+from decoder.models.timing import Timing
 from decoder.montage import Montage
 
+if TYPE_CHECKING:
+    from decoder.voice.units import UnitInventory
+
 Transform = Callable[[Floats], Floats]
+Scorer = Callable[[Sequence[Hashable]], Transform]  # for some sounds: embeddings to ``[time, sounds]``
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Text as hidden Markov states: a word's symbols, each symbol's states, and those between words.
+
+    `language_weight` and `word_bonus` balance the language model against these scores.
+    """
+
+    symbols: Callable[[Word], Sequence[Hashable]]
+    states: Callable[[Any], list[State]]
+    between: list[State]
+    scorer: Scorer
+    language_weight: float
+    word_bonus: float
+
+
+class Transducer(Protocol):
+    """One head of an RNN-T. A predictor's state is a row, which starts with its output."""
+
+    def predict(self, tokens: Ints, states: Floats | None) -> Floats:
+        """The states after one more token each. With None, a word starts."""
+
+    def join(self, embeddings: Floats, states: Floats) -> Floats:
+        """Log probabilities ``[rows, tokens]``, where blank is the last."""
 
 
 class Network(Protocol):
-    """Turns features into embeddings, one for each `pool` frames, and embeddings into scores of sounds."""
+    """Turns features, pooled over `pool` frames, into an embedding every `hop` frames."""
 
     @property
     def pool(self) -> int: ...
 
     @property
+    def hop(self) -> int: ...
+
+    @property
     def look_ahead(self) -> int:
         """How many embeddings the output lags the input."""
 
+    @property
+    def streams(self) -> bool:
+        """False if the encoder must be given a whole trial at once."""
+
+    @property
+    def timing(self) -> Timing: ...
+
+    @property
+    def text(self) -> Spelling | Transducer: ...
+
+    @property
+    def speech(self) -> tuple[Transducer, UnitInventory] | None: ...
+
     def encoder(self) -> Transform:
-        """A function with fresh running state, from pooled features to as many embeddings."""
-
-    def rest(self) -> State: ...
-
-    def phoneme(self, name: str) -> list[State]:
-        """A phoneme whose neighbours are not known."""
-
-    def word(self, phonemes: Word, last: bool = False) -> list[State]:
-        """A word and the pause that may follow it, which is to be expected after the `last`."""
-
-    def pause(self) -> list[State]:
-        """States that may all be skipped, the last of which is rest."""
+        """A function with fresh running state, from pooled features to embeddings."""
 
     def scorer(self, sounds: Sequence[Hashable]) -> Transform:
-        """A function from embeddings to log scores, ``[time, sounds]``."""
+        """Log scores of the sounds of `timing`, by which phrases are chosen and speech is found."""
 
 
 @dataclass(frozen=True)
 class Card:
-    """`created` is an ISO time. `held_out_accuracy` is the share of unseen trials told from the others."""
+    """`created` is an ISO time. The `held_out` figures are from trials that training had not seen.
+
+    The accuracy is that of telling a trial's prompt from the others. The word error rate is for
+    any sentence over a vocabulary of `held_out_vocabulary` words.
+    """
 
     created: str
     participant: str | None
+    decoder: str
     trials: int
     held_out_accuracy: float | None
+    held_out_wer: float
+    held_out_vocabulary: int
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """`corpus` is the text that its language model learns from: the prompts and the team's own."""
+
     montage: Montage
     network: Network
     confidence: Confidence
     card: Card
+    corpus: tuple[str, ...]
+
+    @property
+    def streams(self) -> bool:
+        return self.network.streams
+
+    @property
+    def units(self) -> UnitInventory | None:
+        return self.network.speech[1] if self.network.speech else None
 
 
 def pooled(features: Floats, pool: int) -> Floats:
-    """``[time, bands, channels]`` averaged over every `pool` frames, as ``[time, features]``."""
+    """``[time, ...]`` averaged over every `pool` frames, as ``[time, features]``."""
     means: Floats = features.reshape(len(features) // pool, pool, -1).sum(axis=1) / pool
     return means

@@ -4,6 +4,7 @@ import json
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError
@@ -13,7 +14,8 @@ from decoder.errors import SaysoError
 from decoder.features.bands import BANDS
 from decoder.models.confidence import Confidence
 from decoder.models.linear import LinearNetwork
-from decoder.models.model import Card, Model
+from decoder.models.model import Card, Model, Network
+from decoder.models.timing import Timing
 from decoder.montage import Montage, Signal
 
 FORMAT = 1
@@ -30,22 +32,23 @@ def check_destination(folder: Path) -> None:
 
 def save_model(model: Model, folder: Path) -> None:
     check_destination(folder)
-    fields = vars(model.network)
-    weights = {name: np.ascontiguousarray(v) for name, v in fields.items() if isinstance(v, np.ndarray)}
+    settings, weights = _take_apart(model.network)
+    weights["durations"] = model.network.timing.durations
     description = {
         "format": FORMAT,
-        "decoder": "linear",
         "card": asdict(model.card),
         "montage": asdict(model.montage),
         "confidence": asdict(model.confidence),
-        "network": {name: value for name, value in fields.items() if name not in weights},
+        "network": settings,
+        "gap_chance": model.network.timing.gap_chance,
+        "corpus": model.corpus,
     }
     folder.parent.mkdir(parents=True, exist_ok=True)
     # Both files are written aside and moved in as one folder, so that a failure leaves no half of a model.
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".saving-") as aside:
         new = Path(aside, "new")
         new.mkdir(mode=0o700)
-        (new / WEIGHTS).write_bytes(save(weights))
+        (new / WEIGHTS).write_bytes(save({name: np.ascontiguousarray(a) for name, a in weights.items()}))
         (new / DESCRIPTION).write_text(json.dumps(description, indent=2), "utf-8")
         if folder.exists():
             folder.rename(Path(aside, "old"))
@@ -59,22 +62,46 @@ def load_model(folder: Path) -> Model:
         description = json.loads((folder / DESCRIPTION).read_bytes())
         if description["format"] > FORMAT:
             raise SaysoError(f"The model in {folder} was made by a newer Sayso; upgrade to use it.")
-        montage, confidence = description["montage"], description["confidence"]
-        model = Model(
-            Montage(Signal(montage["signal"]), tuple(montage["channels"]), montage["rate_hz"]),
-            LinearNetwork(**description["network"] | load_file(folder / WEIGHTS)),
-            Confidence(confidence["sharpness"], tuple(confidence["fit_weights"])),
+        montage, confidence, card = (
+            description["montage"],
+            description["confidence"],
             Card(**description["card"]),
         )
+        weights = load_file(folder / WEIGHTS)
+        timing = Timing(weights.pop("durations"), description["gap_chance"])
+        model = Model(
+            Montage(Signal(montage["signal"]), tuple(montage["channels"]), montage["rate_hz"]),
+            _put_together(card.decoder, description["network"], weights, timing),
+            Confidence(**confidence | {"fit_weights": tuple(confidence["fit_weights"])}),
+            card,
+            tuple(description["corpus"]),
+        )
         _try_out(model)
-    except (ValueError, LookupError, TypeError, OSError, SafetensorError) as error:
+    except (ValueError, LookupError, TypeError, OSError, RuntimeError, SafetensorError) as error:
         raise SaysoError(f"The model in {folder} is damaged ({error}); calibrate again.") from error
     return model
+
+
+def _take_apart(network: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    if not isinstance(network, LinearNetwork):
+        from decoder.models.neural.saving import take_apart
+
+        return take_apart(network)
+    arrays = {name: value for name, value in vars(network).items() if isinstance(value, np.ndarray)}
+    return {"pool": network.pool, "look_ahead": network.look_ahead}, arrays
+
+
+def _put_together(decoder: str, settings: dict[str, Any], arrays: dict[str, Any], timing: Timing) -> Network:
+    if decoder != "linear":
+        from decoder.models.neural.saving import put_together  # torch takes seconds to import
+
+        return put_together(settings, arrays, timing)
+    return LinearNetwork(**settings, **arrays, timing=timing)
 
 
 def _try_out(model: Model) -> None:
     """Weights that do not fit the description must fail here, and not in mid-session."""
     network, features = model.network, len(BANDS[model.montage.signal]) * len(model.montage.channels)
-    embeddings = network.encoder()(np.ones((1, features), np.float32))
-    if not np.isfinite(network.scorer([network.rest().sound])(embeddings)).all():
+    embeddings = network.encoder()(np.ones((network.hop // network.pool, features), np.float32))
+    if not np.isfinite(network.scorer([network.timing.rest().sound])(embeddings)).all():
         raise ValueError("its weights are not all numbers")

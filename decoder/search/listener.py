@@ -6,41 +6,54 @@ from dataclasses import replace
 
 import numpy as np
 
-from decoder.events import Cue, Event, Utterance
+from decoder.arrays import Floats
+from decoder.errors import SaysoError
+from decoder.events import Cue, Event
 from decoder.features.front_end import Step
 from decoder.features.timing import FRAME_RATE_HZ, STEP_S
 from decoder.models.model import Model, pooled
 from decoder.montage import Montage
-from decoder.search.attempt import Attempt, Frames, Rules
-from decoder.search.phrase_graph import PhraseGraph
+from decoder.repertoire import Repertoire
+from decoder.search.attempt import Attempt, Frames
+from decoder.search.phrase_attempt import PhraseAttempt
+from decoder.search.rules import Rules, search_space
+from decoder.search.sentence_attempt import SentenceAttempt
 from decoder.settings import DecodeSettings
 
 LATEST_CUE_S = 6.0  # how long after its start a cue may still be given
 
 
 class Listener:
-    def __init__(self, model: Model, montage: Montage, phrases: list[str], settings: DecodeSettings) -> None:
-        self.model = model
+    def __init__(
+        self, model: Model, montage: Montage, repertoire: Repertoire, settings: DecodeSettings
+    ) -> None:
+        self.model, self._rate_hz = model, montage.rate_hz
         self._columns = np.array(model.montage.columns_in(montage))
-        self._encode = model.network.encoder()
-        self._phrases = phrases
-        frame_s = model.network.pool / FRAME_RATE_HZ
-        graph = PhraseGraph(model.network, phrases)
-        self._rules = Rules(graph, model.confidence, settings, frame_s, frame_s * montage.rate_hz)
+        self._encode = model.network.encoder() if model.streams else self._by_hop
         self._recent: deque[Frames] = deque(maxlen=round(LATEST_CUE_S / STEP_S))
         self._trials: list[Attempt] = []
         self._conversation: Attempt | None = None
+        self.change(repertoire, settings)
 
     @property
     def speaking(self) -> bool:
         return any(attempt and attempt.under_way for attempt in (*self._trials, self._conversation))
 
-    def change(self, phrases: list[str], settings: DecodeSettings) -> None:
+    def change(self, repertoire: Repertoire, settings: DecodeSettings) -> None:
         """An utterance that is under way keeps the rules that it began with."""
-        graph = self._rules.graph if phrases == self._phrases else PhraseGraph(self.model.network, phrases)
-        self._rules, self._phrases = replace(self._rules, graph=graph, settings=settings), phrases
+        model, frame_s = self.model, self.model.network.hop / FRAME_RATE_HZ
+        space = search_space(model, repertoire)
+        self._rules = Rules(
+            model.network, model.confidence, *space, settings, frame_s, frame_s * self._rate_hz
+        )
         if self._conversation and not self._conversation.under_way:
             self._conversation = None
+
+    def check_can_converse(self) -> None:
+        if not self.model.streams:
+            raise SaysoError(
+                f"A {self.model.card.decoder} model needs whole trials, so it cannot find utterances."
+            )
 
     def drop_trials(self) -> None:
         self._trials = []
@@ -52,28 +65,31 @@ class Listener:
         start = step.start - network.look_ahead * self._rules.frame_samples
         frames = Frames(embeddings, start, step.stop, step.intact)
         self._recent.append(frames)
-        events = [self._feed(trial, [frames]) for trial in list(self._trials)]
+        events = [event for trial in self._trials for event in trial.hear(frames)]
         for cue in cues:
-            self._trials.append(Attempt(self._rules, cue))
-            events.append(self._feed(self._trials[-1], self._recent))
+            self._trials.append(trial := self._attempt(cue))
+            events += [replace(event, sample=step.stop) for event in _catch_up(trial, self._recent)]
         if conversing and not self._trials:
-            self._conversation = self._conversation or Attempt(self._rules)
-            events.append(self._conversation.hear(frames))
-            if isinstance(events[-1], Utterance):
-                self._conversation = None
-        else:
+            self._conversation = attempt = self._conversation or self._attempt()
+            events += attempt.hear(frames)
+        if self._trials or not conversing or attempt.over:
             self._conversation = None
-        return [event for event in events if event]
+        self._trials = [trial for trial in self._trials if not trial.over]
+        return events
 
     def finish(self, sample: int, cues: list[Cue]) -> list[Event]:
-        """The signal has ended: decide the open trials. Conversation that was cut off says nothing."""
-        trials, self._trials = [*self._trials, *(Attempt(self._rules, cue) for cue in cues)], []
-        return [trial.finish(sample) for trial in trials]
+        """The signal has ended: decide the open trials. Conversation that was cut off says no more."""
+        trials, self._trials = [*self._trials, *map(self._attempt, cues)], []
+        return [event for trial in trials for event in trial.finish(sample)]
 
-    def _feed(self, trial: Attempt, steps: Iterable[Frames]) -> Event | None:
-        event = None
-        for frames in steps:
-            if isinstance(event := trial.hear(frames), Utterance):
-                self._trials.remove(trial)
-                return replace(event, sample=self._recent[-1].sample)
-        return event
+    def _attempt(self, cue: Cue | None = None) -> Attempt:
+        return (SentenceAttempt if self._rules.vocabulary else PhraseAttempt)(self._rules, cue)
+
+    def _by_hop(self, features: Floats) -> Floats:
+        """Features that wait for their trial's end, a row for each embedding that they will give."""
+        network = self.model.network
+        return features.reshape(len(features) * network.pool // network.hop, -1)
+
+
+def _catch_up(trial: Attempt, steps: Iterable[Frames]) -> list[Event]:
+    return [event for frames in steps if not trial.over for event in trial.hear(frames)]

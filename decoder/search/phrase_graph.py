@@ -6,11 +6,12 @@ from math import log
 
 import numpy as np
 
-from decoder.errors import SaysoError
 from decoder.language.phonemes import PHONEMES, Pronunciation
 from decoder.language.pronounce import pronounce
 from decoder.models.model import Network
 from decoder.models.states import GraphBuilder
+from decoder.models.timing import UNKNOWN, Timing
+from decoder.repertoire import OwnWords, own_sounds
 
 FREE_PHONEME_WEIGHT = -0.5 * log(len(PHONEMES))  # real speech is far more predictable than uniform
 
@@ -18,23 +19,22 @@ FREE_PHONEME_WEIGHT = -0.5 * log(len(PHONEMES))  # real speech is far more predi
 class PhraseGraph:
     """State 0 is rest, the free run follows, and phrase p has the states ``bounds[p]:bounds[p + 1]``."""
 
-    def __init__(self, network: Network, phrases: Sequence[str]) -> None:
+    def __init__(self, network: Network, phrases: Sequence[str], own_words: OwnWords = ()) -> None:
+        timing, own = network.timing, own_sounds(own_words)
         spellings: dict[Pronunciation, str] = {}
         for phrase in phrases:
-            spellings.setdefault(pronounce(phrase), phrase)  # phrases that sound the same are one choice
-        if not spellings:
-            raise SaysoError("The phrase list is empty; add at least one phrase.")
+            spellings.setdefault(pronounce(phrase, own), phrase)  # those that sound the same are one choice
         self.phrases = list(spellings.values())
         self.begins_another = _prefixes(list(spellings))
         graph = GraphBuilder()
-        start = graph.chain([network.rest()], [])
-        _add_free_run(graph, network)
+        start = graph.chain([timing.rest()], [])
+        _add_free_run(graph, timing)
         bounds, complete_from = [len(graph.states)], []
         words_begun = [0] * len(graph.states)
         for pronunciation in spellings:
             exits = start
             for number, word in enumerate(pronunciation, 1):
-                states = network.word(word, last=number == len(pronunciation))
+                states = timing.word(word, last=number == len(pronunciation))
                 exits = graph.chain(states, exits)
                 words_begun += [number] * len(states)
             complete_from.append(min(state for state, _ in exits))
@@ -48,14 +48,14 @@ class PhraseGraph:
         self.score = network.scorer(list(columns))
 
 
-def _add_free_run(graph: GraphBuilder, network: Network) -> None:
+def _add_free_run(graph: GraphBuilder, timing: Timing) -> None:
     firsts, exits = [], []
-    for name in PHONEMES:
+    for symbol in range(len(PHONEMES)):
         firsts.append(len(graph.states))
-        exits += graph.chain(network.phoneme(name), [])
-    exits = graph.chain(network.pause(), exits)
+        exits += graph.chain(timing.phoneme((UNKNOWN, symbol, UNKNOWN)), [])
+    exits = graph.chain(timing.pause(), exits)
     for first in firsts:
-        graph.join([(0, network.rest().leave), *exits], first, FREE_PHONEME_WEIGHT)
+        graph.join([(0, timing.rest().leave), *exits], first, FREE_PHONEME_WEIGHT)
 
 
 def _prefixes(pronunciations: list[Pronunciation]) -> list[bool]:

@@ -8,8 +8,8 @@ import numpy as np
 from decoder.arrays import Floats, Ints
 from decoder.compiled import compiled
 from decoder.language.phonemes import Pronunciation
-from decoder.models.model import Network
 from decoder.models.states import Arcs, GraphBuilder
+from decoder.models.timing import Timing
 
 LEAST_SCORE = -30.0  # below a frame's best; keeps one wild frame from ruling out every path
 TINY = 1e-300
@@ -24,10 +24,10 @@ class Chain:
     ends: Ints
 
     @classmethod
-    def of(cls, pronunciation: Pronunciation, network: Network) -> "Chain":
-        states = [network.rest()]
+    def of(cls, pronunciation: Pronunciation, timing: Timing) -> "Chain":
+        states = [timing.rest()]
         for number, word in enumerate(pronunciation, 1):
-            states += network.word(word, last=number == len(pronunciation))
+            states += timing.word(word, last=number == len(pronunciation))
         graph = GraphBuilder()
         ends = np.array([state for state, _ in graph.chain(states, [])])
         return cls([state.sound for state in states], graph.arcs(), ends)

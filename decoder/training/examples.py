@@ -14,6 +14,11 @@ from decoder.models.model import pooled
 Progress = Callable[[str, float], None]
 
 
+def within(progress: Progress, start: float, stop: float) -> Progress:
+    """For a part of the work, which takes the whole from `start` to `stop`."""
+    return lambda stage, done: progress(stage, start + (stop - start) * done)
+
+
 @dataclass(frozen=True, eq=False)
 class Example:
     """`features` is ``[time, features]``. With no words in `pronunciation`, it is rest."""

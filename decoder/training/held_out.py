@@ -11,6 +11,7 @@ from decoder.language.pronounce import pronounce
 from decoder.models.confidence import Confidence
 from decoder.models.model import Network
 from decoder.models.states import NEVER
+from decoder.repertoire import OwnWords, own_sounds
 from decoder.search.phrase_graph import PhraseGraph
 from decoder.search.phrases import Match, PhraseSearch
 from decoder.training.examples import Example
@@ -34,11 +35,13 @@ class Outcome:
         return self.listed.phrase == self.truth
 
 
-def try_on(network: Network, unseen: Sequence[Example], prompts: Sequence[str]) -> Iterator[Outcome]:
+def try_on(
+    network: Network, unseen: Sequence[Example], prompts: Sequence[str], own: OwnWords = ()
+) -> Iterator[Outcome]:
     spoken = [example for example in unseen if example.pronunciation]
     choices = list(dict.fromkeys([*(example.text for example in spoken), *prompts]))
-    graph = PhraseGraph(network, choices[: max(MOST_RIVALS, len(spoken))])
-    index = {pronounce(phrase): number for number, phrase in enumerate(graph.phrases)}
+    graph = PhraseGraph(network, choices[: max(MOST_RIVALS, len(spoken))], own)
+    index = {pronounce(phrase, own_sounds(own)): number for number, phrase in enumerate(graph.phrases)}
     for example in spoken:
         search = PhraseSearch(graph)
         search.advance(embed(network, example.features))
@@ -48,8 +51,8 @@ def try_on(network: Network, unseen: Sequence[Example], prompts: Sequence[str]) 
 
 
 def embed(network: Network, features: Floats) -> Floats:
-    """An embedding for each frame of one trial, with the look-ahead taken out."""
-    padded = np.pad(features, ((0, network.look_ahead), (0, 0)), "edge")
+    """An embedding for each hop of one trial, with the look-ahead taken out."""
+    padded = np.pad(features, ((0, network.look_ahead * network.hop // network.pool), (0, 0)), "edge")
     return network.encoder()(padded)[network.look_ahead :]
 
 

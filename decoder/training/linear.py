@@ -13,17 +13,8 @@ from scipy import linalg
 
 from decoder.arrays import Floats
 from decoder.language.phonemes import PHONEMES, TRAITS
-from decoder.models.linear import (
-    EFFECTS,
-    GAP,
-    REST,
-    SYMBOL,
-    SYMBOLS,
-    LinearNetwork,
-    design,
-    nearness,
-    stacked,
-)
+from decoder.models.linear import EFFECTS, LinearNetwork, design, nearness, stacked
+from decoder.models.timing import GAP, REST, SYMBOL, SYMBOLS, Timing
 from decoder.montage import Signal
 from decoder.training import subspace
 from decoder.training.alignment import Chain
@@ -90,7 +81,7 @@ class Aligner:
         durations = lengths * SPOKEN_SHARE * frames / self._counts.sum()
         empty = np.empty(0, np.float32)
         self.network = LinearNetwork(
-            recipe.pool, recipe.look_ahead, empty, empty, empty, empty, durations, FIRST_GAP_CHANCE
+            recipe.pool, recipe.look_ahead, empty, empty, empty, empty, Timing(durations, FIRST_GAP_CHANCE)
         )
         self._build_chains()
         self._occupancies = [
@@ -144,20 +135,20 @@ class Aligner:
             self._counts + PRIOR_PHONEMES
         )
         gap_chance = float(np.clip(np.mean(gaps), 0.05, 0.9))
-        self.network = replace(self.network, durations=durations, gap_chance=gap_chance)
+        self.network = replace(self.network, timing=Timing(durations, gap_chance))
         self._build_chains()
         self._align(sharpness=1.0)
 
     def expected_points(self) -> list[Floats]:
         """Where each frame of each example should lie, measured from rest."""
-        rest = design([self.network.rest().sound]) @ self.network.effects
+        rest = design([self.network.timing.rest().sound]) @ self.network.effects
         return [
             occupancy @ (rows @ self.network.effects - rest)
             for occupancy, rows in zip(self._occupancies, self._designs, strict=True)
         ]
 
     def _build_chains(self) -> None:
-        self._chains = [Chain.of(example.pronunciation, self.network) for example in self._examples]
+        self._chains = [Chain.of(example.pronunciation, self.network.timing) for example in self._examples]
         self._designs = [design(chain.sounds) for chain in self._chains]
 
     def _align(self, sharpness: float) -> None:

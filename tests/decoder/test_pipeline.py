@@ -6,6 +6,7 @@ import pytest
 from decoder.errors import SaysoError
 from decoder.events import Cue, Fault, Guess, QualityChanged
 from decoder.pipeline import Pipeline
+from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
 from tests.participant import PHRASES, cortex, listening, spoken, talk, utterances
 
@@ -115,11 +116,13 @@ def test_a_cued_rest_or_cut_off_trial_keeps_its_row_and_is_withheld(model):
 def test_channels_are_matched_by_name(model):
     montage = cortex().info.montage()
     pipeline = Pipeline(replace(montage, channels=montage.channels[::-1]))
-    pipeline.use(model, PHRASES, DecodeSettings())
+    pipeline.use(model, Repertoire(tuple(PHRASES)), DecodeSettings())
     pipeline.converse(True)
     assert spoken(pipeline.push(talk(THIRSTY)[0][:, ::-1])) == [THIRSTY]
     with pytest.raises(SaysoError, match=r"lacks 1 of the calibrated channels .G001"):
-        Pipeline(replace(montage, channels=montage.channels[1:])).use(model, PHRASES, DecodeSettings())
+        Pipeline(replace(montage, channels=montage.channels[1:])).use(
+            model, Repertoire(tuple(PHRASES)), DecodeSettings()
+        )
 
 
 def test_a_mark_is_reported_by_sample_and_decoding_goes_on(model):

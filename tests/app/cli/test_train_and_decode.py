@@ -6,6 +6,7 @@ import pytest
 
 from app.cli import main
 from app.session.synthetic import write_care_recording, write_recording
+from resources import CARE_PHRASES
 from tests.participant import CHANNELS
 
 PROMPTS = ["I love you.", None, "My back hurts."]
@@ -34,7 +35,7 @@ def decode(trained, capsys):
 
 
 def test_decode_writes_a_row_for_each_trial(decode, recording):
-    rows = decode(recording)
+    rows = decode(recording, "--phrases", CARE_PHRASES)
     assert list(rows[0]) == ["onset", "duration", "text", "best", "decoded", "confidence"]
     assert [row["text"] for row in rows] == ["I love you.", "n/a", "My back hurts."]
     assert [row["decoded"] for row in rows] == ["I love you.", "", "My back hurts."]

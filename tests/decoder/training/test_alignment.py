@@ -6,7 +6,7 @@ from decoder.training.alignment import Chain
 
 
 def test_occupancy_equals_a_sum_over_every_path(model):
-    chain = Chain.of((("AH",),), model.network)
+    chain = Chain.of((("AH",),), model.network.timing)
     states, frames = len(chain.sounds), 6
     scores = np.random.default_rng(0).normal(size=(frames, states)).astype(np.float32)
     weights = {(source, target): weight for source, target, weight in zip(*chain.arcs, strict=True)}

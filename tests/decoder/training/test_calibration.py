@@ -5,8 +5,9 @@ from decoder.errors import SaysoError
 from decoder.language.phonemes import PHONEMES
 from decoder.language.pronounce import pronounce
 from decoder.montage import Montage, Signal
-from decoder.training.calibration import calibrate
+from decoder.training.calibration import Calibration
 from decoder.training.examples import Example
+from decoder.training.plan import Plan
 from tests.participant import PHRASES
 
 MONTAGE = Montage(Signal.EMG, tuple("abcd"), 600)
@@ -25,7 +26,9 @@ def examples(prompts, attempted):
 
 
 def calibrated(prompts, attempted):
-    return calibrate(list(examples(prompts, attempted)), MONTAGE, None, lambda stage, done: None)
+    return Calibration(list(examples(prompts, attempted)), MONTAGE, Plan("linear"), None).linear(
+        lambda *_: None
+    )
 
 
 def test_prompts_alone_teach_phonemes_that_carry_over_to_unseen_phrases():

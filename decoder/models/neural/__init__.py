@@ -1,0 +1,1 @@
+"""The networks that need torch. They share one transcriber, and differ in their heads."""

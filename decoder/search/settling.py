@@ -1,0 +1,66 @@
+"""The stable prefix: which words are settled for good, and how sure each one was."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from decoder.arrays import Floats, Mask
+from decoder.models.confidence import Confidence
+from decoder.search.beam import Beam, Hypothesis
+
+LEAST_TO_SETTLE = 0.8  # a lower threshold speaks more, but must not decide sooner and so worse
+WORDS_TO_WAIT = 3  # after which a word is settled however doubtful, to free the beam of its rivals
+
+
+class Vote(NamedTuple):
+    """The hypotheses' scores, best first, and which of them agree with the best on some question."""
+
+    scores: Floats
+    agree: Mask
+
+    @classmethod
+    def on(cls, question: Callable[[Hypothesis], object], hypotheses: Sequence[Hypothesis]) -> "Vote":
+        answer = question(hypotheses[0])
+        return cls(
+            np.array([h.score for h in hypotheses]), np.array([question(h) == answer for h in hypotheses])
+        )
+
+    def share(self, sharpness: float) -> float:
+        odds = np.exp(sharpness * (self.scores - self.scores[0]))
+        return float(odds @ self.agree / odds.sum())
+
+
+class Settler:
+    def __init__(self, beam: Beam, confidence: Confidence, threshold: float) -> None:
+        self.words: list[str] = []
+        self.votes: list[Vote] = []
+        self._beam, self._confidence = beam, confidence
+        self._enough = max(threshold, LEAST_TO_SETTLE)
+
+    def confidence(self, vote: Vote) -> float:
+        return self._confidence.of_word(vote.share(self._confidence.word_sharpness))
+
+    def is_sure(self, vote: Vote) -> bool:
+        return self.confidence(vote) >= self._enough
+
+    def settle(self, *, complete: bool) -> list[Hypothesis]:
+        """Settle what can be, or everything if `complete`. Returns the hypotheses that are left."""
+        hypotheses = self._beam.hypotheses(complete=complete)
+        while len(best := hypotheses[0].words) > len(self.words):
+            prefix = best[: len(self.words) + 1]
+            vote = Vote.on(partial(_first_words, len(prefix)), hypotheses)
+            if not (complete or self.is_sure(vote) or len(best) >= len(prefix) + WORDS_TO_WAIT):
+                break
+            self.words.append(prefix[-1])
+            self.votes.append(vote)
+            hypotheses = list(compress(hypotheses, vote.agree))
+            if not complete:
+                self._beam.keep(prefix)
+        return hypotheses
+
+
+def _first_words(count: int, hypothesis: Hypothesis) -> tuple[str, ...]:
+    return hypothesis.words[:count]

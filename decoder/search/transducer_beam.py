@@ -1,0 +1,70 @@
+"""Streaming beam search for the text head of an RNN-T, kept to the vocabulary."""
+
+import numpy as np
+
+from decoder.arrays import Floats, Ints
+from decoder.language.lexicon import Lexicon
+from decoder.models.model import Transducer
+from decoder.models.timing import GAP, SYMBOL
+from decoder.search.beam import Beam, Tokens, joined
+from decoder.search.tree import ROOT, Tree
+from decoder.settings import BeamSizes
+
+LANGUAGE_WEIGHT, WORD_BONUS = 0.6, 2.0
+WIDTH = 14.0  # below the best score
+
+
+class TokenTree(Tree):
+    """Words as phoneme tokens. The token `GAP` ends a word."""
+
+    def __init__(self, lexicon: Lexicon, head: Transducer) -> None:
+        super().__init__(lexicon, lambda word: [SYMBOL[name] for name in word], LANGUAGE_WEIGHT, WORD_BONUS)
+        self.head = head
+        self.tokens = np.array([*self.alphabet, GAP])[self.symbols]
+
+
+class TransducerBeam(Beam):
+    """The predictor starts afresh with each word, so it is run once for each node, whatever came before."""
+
+    tree: TokenTree
+
+    def __init__(self, tree: TokenTree, sizes: BeamSizes) -> None:
+        super().__init__(tree)
+        self._sizes = sizes
+        self._states: dict[int, Floats] = {ROOT: tree.head.predict(np.array([GAP]), None)[0]}
+
+    def _frames(self, embeddings: Floats) -> Floats:
+        return embeddings
+
+    def _step(self, frame: Floats) -> Tokens:
+        sizes, growing = self._sizes, self._tokens
+        done: list[Tokens] = []
+        for emitted in range(sizes.tokens_a_step + 1):
+            nodes, rows = np.unique(growing.nodes, return_inverse=True)
+            chances = self.tree.head.join(frame[None], self._predicted(nodes))[rows]
+            done.append(growing._replace(scores=growing.scores + chances[:, -1]))
+            scores = np.sort(np.concatenate([tokens.scores for tokens in done]))
+            # Scores mostly fall, so a token below those to be carried on is not worth growing.
+            floor = max(
+                scores[-1] - WIDTH, scores[-sizes.carried] if len(scores) >= sizes.carried else -np.inf
+            )
+            if emitted == sizes.tokens_a_step or not len(
+                (growing := self._grow(growing, chances, floor)).scores
+            ):
+                break
+        return joined(*done).best(sizes.carried, scores[-1] - WIDTH, np.logaddexp)
+
+    def _grow(self, tokens: Tokens, chances: Floats, floor: float) -> Tokens:
+        owners, children, costs = self.tree.descend(tokens.nodes)
+        scores = tokens.scores[owners] + costs + chances[owners, self.tree.tokens[children]]
+        longer = Tokens(tokens.sentences[owners], children, np.zeros_like(children), scores)
+        ending = tokens._replace(scores=tokens.scores + chances[:, GAP])
+        # The language model can give back no more than the promise that was paid.
+        ended = self._ending_words(ending.take(ending.scores - self.tree.promise[ending.nodes] > floor))
+        return joined(longer, ended).best(self._sizes.within_step, floor, np.logaddexp)
+
+    def _predicted(self, nodes: Ints) -> Floats:
+        if new := [node for node in nodes.tolist() if node not in self._states]:
+            before = np.stack([self._states[parent] for parent in self.tree.parents[new].tolist()])
+            self._states.update(zip(new, self.tree.head.predict(self.tree.tokens[new], before), strict=True))
+        return np.stack([self._states[node] for node in nodes.tolist()])

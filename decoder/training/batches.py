@@ -1,0 +1,107 @@
+"""Batches of trials for a network, with their augmentations."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from decoder.arrays import Floats, Ints
+from decoder.features.timing import FRAME_RATE_HZ
+from decoder.language.phonemes import Word
+from decoder.models.neural.architecture import Architecture
+from decoder.training.pieces import Piece
+from decoder.training.plan import Plan
+
+BATCH_TRIALS = 16
+LATEST_EMISSION_S = 0.16  # into a sound, by when its token must come
+LONGEST_REST_S = 4.0  # longer rests are cut up, so that they batch with speech
+ADDED_NOISE = 0.4  # of another stretch of rest, added to a trial so that its own noise is not memorised
+
+Trial = Sequence[Piece]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """`classes` and `windows` are in the output's time, which lags by the look-ahead.
+
+    Each word has a window for each phoneme and one for its end.
+    """
+
+    features: Floats  # [trials, time, features]
+    classes: Ints  # [trials, embeddings]
+    words: list[list[Word]]
+    windows: list[Ints]
+
+
+class Batches:
+    """Trials are filled out with real rest, so a network's state can run on from one batch to the next."""
+
+    def __init__(self, trials: Sequence[Trial], shape: Architecture, plan: Plan | None) -> None:
+        """With no `plan` there is no augmentation, and every pass is the same."""
+        self._shape, self._plan, self._frame_s = shape, plan, shape.hop / FRAME_RATE_HZ
+        most = round(LONGEST_REST_S / self._frame_s)
+        self._trials = [trial for trial in trials if len(trial) > 1]
+        for (rest,) in (trial for trial in trials if len(trial) == 1):
+            self._trials += [[_part(rest, slice(at, at + most))] for at in range(0, len(rest.classes), most)]
+        self._words = [piece for trial in trials for piece in trial if piece.word]
+        self._rests = [
+            piece for trial in self._trials for piece in trial if not piece.word and len(piece.classes)
+        ]
+        self._size = min(BATCH_TRIALS, len(self._trials))
+
+    def __len__(self) -> int:
+        return -(-len(self._trials) // self._size)
+
+    def epoch(self, number: int) -> Iterator[Batch]:
+        rng = np.random.default_rng(number)
+        trials = [self._varied(trial, rng) for trial in self._trials]
+        lengths = np.array([sum(len(piece.classes) for piece in trial) for trial in trials])
+        # Similar lengths go together; a few trials come twice, so that every batch is full.
+        order = np.resize(rng.permutation(len(trials)), len(self) * self._size)
+        order = order[np.argsort(lengths[order] * rng.uniform(0.9, 1.1, len(order)))]
+        for group in rng.permutation(order.reshape(-1, self._size)):
+            frames = lengths[group].max() + self._shape.look_ahead + 2
+            features, classes, words, windows = zip(
+                *(self._joined(trials[i], frames, rng) for i in group), strict=True
+            )
+            yield Batch(np.stack(features), np.stack(classes), list(words), list(windows))
+
+    def _varied(self, trial: Trial, rng: np.random.Generator) -> Trial:
+        if self._plan is None or len(trial) == 1:
+            return trial
+        lead, *words, tail = trial
+        if rng.random() < self._plan.splice_chance:
+            words = [self._words[index] for index in rng.integers(len(self._words), size=len(words))]
+        trim = rng.integers(min(len(lead.classes), round(self._plan.trim_s / self._frame_s)) + 1)
+        return [_part(lead, slice(trim, None)), *words, tail]
+
+    def _joined(
+        self, trial: Trial, frames: int, rng: np.random.Generator
+    ) -> tuple[Floats, Ints, list[Word], Ints]:
+        delay, latest = self._shape.look_ahead, round(LATEST_EMISSION_S / self._frame_s)
+        pieces = self._filled(trial, frames, rng)
+        features = np.concatenate([piece.features for piece in pieces])[:frames].reshape(
+            -1, self._shape.features
+        )
+        classes = np.concatenate([pieces[-1].classes[:1].repeat(delay), *(piece.classes for piece in pieces)])
+        offsets = np.cumsum([delay, *(len(piece.classes) for piece in trial)])
+        opens = np.concatenate([piece.bounds + offset for piece, offset in zip(trial, offsets, strict=False)])
+        windows = np.column_stack([opens, opens + latest - 1]).clip(max=frames - 1)
+        if self._plan:
+            noise = np.concatenate([piece.features for piece in self._filled([], frames, rng)])[:frames]
+            features += np.float32(rng.uniform(-ADDED_NOISE, ADDED_NOISE)) * noise.reshape(features.shape)
+            if rng.random() < self._plan.drop_chance:
+                share = rng.uniform(*self._plan.drop_shares)
+                features *= (rng.random(self._shape.features) >= share) / np.float32(1 - share)
+        return features, classes[:frames], [piece.word for piece in trial if piece.word], windows
+
+    def _filled(self, trial: Trial, frames: int, rng: np.random.Generator) -> list[Piece]:
+        pieces, missing = list(trial), frames - sum(len(piece.classes) for piece in trial)
+        while missing > 0:
+            pieces.append(self._rests[rng.integers(len(self._rests))])
+            missing -= len(pieces[-1].classes)
+        return pieces
+
+
+def _part(rest: Piece, frames: slice) -> Piece:
+    return Piece(rest.features[frames], rest.classes[frames], (), rest.bounds)

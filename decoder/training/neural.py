@@ -1,0 +1,134 @@
+"""Trains a network, starting from what the linear model has found.
+
+From scratch, a thousand trials are too few for a network to find its own alignments. So the linear model
+lends it spatial filters, a sound for every frame, and the words from which new trials are spliced.
+"""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from decoder.arrays import Ints
+from decoder.errors import SaysoError
+from decoder.language.lexicon import commonest
+from decoder.language.ngram import LanguageModel
+from decoder.language.pronounce import pronounce_word
+from decoder.models.linear import LinearNetwork
+from decoder.models.neural.architecture import Architecture
+from decoder.models.neural.network import FRAME_CLASSES, Modules, NeuralNetwork
+from decoder.models.neural.transcriber import Memory
+from decoder.models.neural.transducer import TransducerHead
+from decoder.models.timing import GAP, SYMBOL
+from decoder.training.batches import Batch, Batches
+from decoder.training.examples import Example, Progress
+from decoder.training.heads import Speller, head_loss, pretrain
+from decoder.training.loop import Checkpoint, Loop
+from decoder.training.pieces import cut_into_words
+from decoder.training.plan import Plan
+from decoder.voice.units import UnitInventory
+
+RATE = 0.6  # over the network's width
+FRAME_WEIGHT = 0.3
+LABEL_SMOOTHING = 0.02
+PRIOR_FRAMES = 20  # granted to every class, so that one never heard is not favoured
+PRETRAINING_VOCABULARY = 5000
+PRETRAINING_STEPS = 200
+SHORTEST_RUN_S = 5.0
+
+
+def fit_neural(
+    training: Sequence[Example],
+    validation: Sequence[Example],
+    teacher: LinearNetwork,
+    shape: Architecture,
+    inventory: UnitInventory | None,
+    plan: Plan,
+    deadline_s: float,
+    checkpoint: Path | None,
+    progress: Progress,
+) -> NeuralNetwork:
+    """`deadline_s` is on the monotonic clock. A GPU is used if there is one; the result is on the CPU."""
+    torch.manual_seed(0)
+    shape = replace(
+        shape, features=training[0].features.shape[1], units=len(inventory.phonemes) if inventory else 0
+    )
+    trials, unseen = (
+        [pieces for example in examples if (pieces := cut_into_words(example, teacher, shape))]
+        for examples in (training, validation)
+    )
+    if not any(len(trial) > 1 for trial in trials) or not unseen:
+        raise SaysoError("The trials are too short for their prompts; check the events table.")
+    modules = Modules(shape)
+    _start_from(teacher, modules, np.concatenate([piece.classes for trial in trials for piece in trial]))
+    modules.to("cuda" if torch.cuda.is_available() else "cpu")
+
+    heads: list[tuple[nn.Module, Speller, float]] = [
+        (modules.text, lambda word: [*(SYMBOL[name] for name in word), GAP], plan.text_weight)
+    ]
+    if modules.units and inventory:
+        heads.append((modules.units, lambda word: [*inventory.spell(word), shape.units], plan.unit_weight))
+    resumable = Checkpoint(checkpoint, _identity(training, shape, plan)) if checkpoint else None
+    progress("Learning how words are spelled", 0.0)
+    _pretrain(heads, plan, steps=0 if resumable and resumable.fits() else PRETRAINING_STEPS)
+
+    loop = Loop(modules, Objective(modules, heads), RATE / shape.width, resumable)
+    seconds = max(SHORTEST_RUN_S, deadline_s - time.monotonic())
+    loop.run(Batches(trials, shape, plan), Batches(unseen, shape, None), plan.epochs, seconds, progress)
+    timing = replace(teacher.timing, durations=teacher.timing.durations * teacher.hop / shape.hop)
+    return NeuralNetwork(modules.cpu(), timing, inventory)
+
+
+class Objective:
+    """The loss of a batch, per token. In training, state runs on between batches, as it does live."""
+
+    def __init__(self, modules: Modules, heads: Sequence[tuple[nn.Module, Speller, float]]) -> None:
+        self._modules = modules
+        self._losses = [(head_loss(head, spell), weight) for head, spell, weight in heads]
+        self._memory: Memory | None = None
+
+    def __call__(self, batch: Batch) -> Tensor:
+        modules, device = self._modules, self._modules.log_prior.device
+        runs_on = modules.training and modules.shape.streams
+        features = torch.from_numpy(batch.features).to(device)
+        embeddings, memory = modules.transcriber(features, self._memory if runs_on else None)
+        self._memory = memory if runs_on else None
+        logits, classes = modules.frames(embeddings).flatten(0, 1), torch.from_numpy(batch.classes).to(device)
+        loss = FRAME_WEIGHT * nn.functional.cross_entropy(
+            logits, classes.flatten(), reduction="sum", label_smoothing=LABEL_SMOOTHING
+        )
+        for head, weight in self._losses:
+            loss = loss + weight * head(embeddings, batch)
+        return loss / sum(len(windows) + 1 for windows in batch.windows)
+
+
+@torch.no_grad()
+def _start_from(teacher: LinearNetwork, modules: Modules, classes: Ints) -> None:
+    counts = np.bincount(classes, minlength=FRAME_CLASSES) + PRIOR_FRAMES
+    modules.log_prior.copy_(torch.from_numpy(np.log(counts / counts.sum())))
+    modules.frames.bias.copy_(modules.log_prior)
+    if isinstance(spatial := modules.transcriber.spatial, nn.Linear):
+        spatial.weight.mul_(0.3)[: teacher.spatial.shape[1]] = torch.from_numpy(teacher.spatial.T)
+
+
+def _pretrain(heads: Sequence[tuple[nn.Module, Speller, float]], plan: Plan, steps: int) -> None:
+    language = LanguageModel(plan.corpus)
+    words = commonest(PRETRAINING_VOCABULARY)
+    sounds = [pronounce_word(word) for word in words]
+    counts = [np.exp(0.75 * language.log_probability(word)) for word in words]  # flattened, to see rare words
+    for head, spell, _ in heads:
+        if isinstance(head, TransducerHead):
+            pretrain(head, spell, sounds, counts, steps)
+
+
+def _identity(training: Sequence[Example], shape: Architecture, plan: Plan) -> str:
+    """More time or more epochs may be given to a run that is resumed."""
+    trials = [
+        (example.text, example.features.shape, example.features[-1].round(2).tolist()) for example in training
+    ]
+    return hashlib.sha256(repr((trials, shape, replace(plan, minutes=1, epochs=1))).encode()).hexdigest()

@@ -1,0 +1,71 @@
+"""What may be chosen about a calibration."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from decoder.errors import SaysoError
+from decoder.repertoire import OwnWords
+
+DECODERS = {
+    "linear": "Linear phoneme model: seconds to train, and the best with few trials",
+    "ctc": "Recurrent network with CTC: streaming text",
+    "rnnt": "Bimodal RNN-T: streaming text and speech units",
+    "rnnt-full": "RNN-T that sees each whole trial, for offline comparison",
+    "ctc-transformer": "CNN-Transformer with CTC that sees each whole trial, for offline comparison",
+}
+STREAMING = ("linear", "ctc", "rnnt")
+SIZES = ("small", "paper")
+PROMPTS_FOR_A_NETWORK = 800
+MAX_MINUTES = 7 * 24 * 60
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With `decoder` None, the amount of data decides. `corpus` is the team's text, for the language model.
+
+    The other fields apply to neural decoders. `minutes` limits the whole calibration. Units come from the
+    voice's prior, or from the HuBERT-type `speech_model`. With probability `drop_chance`, a trial loses a
+    share of its features within `drop_shares`; `trim_s` is the most that is cut from its start; and with
+    `splice_chance` its words are replaced by words from other trials.
+    """
+
+    decoder: str | None = None
+    size: str = "small"
+    minutes: float = 12.0
+    corpus: tuple[str, ...] = ()
+    pronunciations: OwnWords = ()
+    speech_model: str | None = None
+    epochs: int = 60
+    text_weight: float = 1.0
+    unit_weight: float = 1.0
+    drop_chance: float = 0.75
+    drop_shares: tuple[float, float] = (0.05, 0.25)
+    trim_s: float = 1.0
+    splice_chance: float = 0.5
+
+    def __post_init__(self) -> None:
+        for name, value, choices in (
+            ("decoder", self.decoder or "linear", DECODERS),
+            ("size", self.size, SIZES),
+        ):
+            if value not in choices:
+                raise SaysoError(f"There is no {name} {value!r}; choose from {', '.join(choices)}.")
+        least, most = self.drop_shares
+        for name, number, low, high in (
+            ("time limit, in minutes,", self.minutes, 0.1, MAX_MINUTES),
+            ("number of epochs", self.epochs, 1, 10_000),
+            ("text weight", self.text_weight, 0.01, 100),
+            ("unit weight", self.unit_weight, 0.01, 100),
+            ("chance of dropping features", self.drop_chance, 0, 1),
+            ("least share of features dropped", least, 0, most),
+            ("greatest share of features dropped", most, least, 0.9),
+            ("trim, in seconds,", self.trim_s, 0, 10),
+            ("chance of splicing", self.splice_chance, 0, 1),
+        ):
+            if not low <= number <= high:
+                raise SaysoError(f"The {name} must be from {low:g} to {high:g}, but it is {number:g}.")
+
+    def decoder_for(self, prompts: Collection[str | None]) -> str:
+        """A network needs many different `prompts`: from repeats of a few, it would learn only those."""
+        enough = len(prompts) >= PROMPTS_FOR_A_NETWORK or self.size == "paper"
+        return self.decoder or ("rnnt" if enough else "linear")
