@@ -1,6 +1,7 @@
-"""What matching gains and costs, for each clip: ``python -m tests.measure_own_voice CLIP...``.
+"""What matching gains and costs, for each clip: ``python -m tests.measure_own_voice KIND CLIP...``.
 
-Needs praat-parselmouth, transformers and jiwer. Praat measures pitch, and Whisper-base listens.
+KIND is phrases, words or units. Needs praat-parselmouth, transformers and jiwer.
+Praat measures pitch, and Whisper-base listens.
 """
 
 import sys
@@ -16,16 +17,22 @@ from transformers import WhisperForConditionalGeneration, WhisperProcessor
 
 from app.formats.clips import read_clip
 from app.own_voice import match_clip
-from app.voices import need_voice
+from app.voices import need_voice, survey_of, unit_inventory
+from decoder.events import WORD_GAP, Settled
+from decoder.language.pronounce import pronounce_word
 from decoder.language.text import words
 from decoder.voice.matching import Matcher
 from decoder.voice.piper import Voice
+from decoder.voice.stream import VoiceStream, perform
+from decoder.voice.unit_sounds import UnitSounds
 from resources import PROMPTS
 
 SENTENCES = PROMPTS.read_text(encoding="utf-8").splitlines()[7::15][:40]
-AT_ONCE = 8  # sentences in each of Whisper's 30 s windows
+WORD_S = 0.45  # between settled words
+AT_ONCE = 7  # sentences in each of Whisper's 30 s windows
 PROCESSOR = WhisperProcessor.from_pretrained("openai/whisper-base")
 WHISPER = WhisperForConditionalGeneration.from_pretrained("openai/whisper-base")
+survey = cache(survey_of)
 
 
 def pitch_hz(samples, rate_hz):
@@ -49,17 +56,30 @@ def word_error_rate(utterances, rate_hz):
     return jiwer.wer(*(" ".join(words(" ".join(texts))) for texts in (SENTENCES, heard)))
 
 
+def streamed(sentence, voice, inventory):
+    """As from a decoder that makes no errors, and guesses two words ahead."""
+    said, pieces = tuple(words(sentence)), []
+    for at, word in enumerate(said):
+        units = (*inventory.spell(pronounce_word(word)), WORD_GAP) if inventory else ()
+        pieces.append((at * WORD_S, Settled(0, (word,), said[at + 1 : at + 3], units, None)))
+    sounds = UnitSounds(inventory, survey(voice)) if inventory else None
+    return perform(VoiceStream(voice, sounds, None), pieces, pieces[-1][0], 1.0)
+
+
 @cache
-def unmatched(model):
-    voice = Voice(model)
-    utterances = [voice.synthesise(sentence) for sentence in SENTENCES]
+def unmatched(model, kind):
+    voice, inventory = Voice(model), unit_inventory() if kind == "units" else None
+    utterances = [
+        voice.synthesise(sentence) if kind == "phrases" else streamed(sentence, voice, inventory)
+        for sentence in SENTENCES
+    ]
     return utterances, voice.rate_hz, word_error_rate(utterances, voice.rate_hz)
 
 
-def measure(clip):
+def measure(clip, kind):
     match, folder = match_clip(clip)
     model = need_voice(folder)
-    utterances, rate_hz, base_wer = unmatched(model)
+    utterances, rate_hz, base_wer = unmatched(model, kind)
     started = time.process_time()
     matched = [Matcher(match, rate_hz).apply(samples) for samples in utterances]
     load = (time.process_time() - started) * rate_hz / sum(map(len, matched))
@@ -72,5 +92,5 @@ def measure(clip):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:]:
-        print(measure(Path(name)), flush=True)
+    for name in sys.argv[2:]:
+        print(measure(Path(name), sys.argv[1]), flush=True)

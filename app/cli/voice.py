@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 from decoder.errors import SaysoError
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
         with args.preview.open("wb") as file:
             soundfile.write(file, Matcher(match, voice.rate_hz).apply(said), voice.rate_hz, format="WAV")
     if args.json:
-        print(json.dumps({"base_voice": model.stem} | json.loads(match.to_json()), indent=2))
+        print(json.dumps({"base_voice": model.stem} | asdict(match), indent=2))
     else:
         print(
             f"Matched {model.stem} to the clip: pitch from {match.base_pitch_hz:.0f} "

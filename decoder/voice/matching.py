@@ -2,38 +2,23 @@
 
 from __future__ import annotations
 
-import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from decoder.arrays import Floats
-from decoder.errors import SaysoError
-from decoder.voice.profile import BANDS_HZ, HIGHEST_HZ, LOWEST_HZ, band_gains_db, formant_ratio, profile_of
+from decoder.voice.pitch import HIGHEST_HZ, LOWEST_HZ
+from decoder.voice.profile import BANDS_HZ, band_gains_db, formant_ratio, profile_of
 from decoder.voice.shifting import Shifter
+from resources import PROMPTS
 
 if TYPE_CHECKING:
     from decoder.voice.piper import Voice
 
-FORMAT = 1
-DAMAGED = "The matched voice is damaged or from another version; match the clip again."
 TAPS = 128
-# The base voice is measured on these: short and everyday, like what it will be asked to say.
-REFERENCE_SENTENCES = (
-    "I would like to go outside for a while.",
-    "Could you move my chair?",
-    "Thank you for coming.",
-    "We saw the boys at the zoo.",
-    "How is your mother?",
-    "Please leave the door open.",
-    "That looks very good.",
-    "I am ready now.",
-    "My coat is on the bed.",
-    "I need a little more time.",
-    "Tell me about your day.",
-    "It is warm in here.",
-)
+REFERENCE_EVERY = 20  # the base voice is measured on one in so many of the prompts
+INTONATION = (0.5, 1.2)  # a short clip can be flatter or livelier than its speaker
 
 
 @dataclass(frozen=True)
@@ -44,29 +29,22 @@ class VoiceMatch:
     base_pitch_hz: float
     formant_ratio: float = 1.0
     gains_db: tuple[float, ...] = (0.0,) * len(BANDS_HZ)
+    intonation: float = 1.0  # scales the rise and fall of pitch, in octaves
 
     def __post_init__(self) -> None:
         pitches_hz = self.pitch_hz, self.base_pitch_hz
         if not (
             all(LOWEST_HZ / 2 < pitch_hz < HIGHEST_HZ * 2 for pitch_hz in pitches_hz)
             and 0.5 < self.formant_ratio < 2
+            and 0 < self.intonation < 2
             and len(self.gains_db) == len(BANDS_HZ)
             and np.isfinite(self.gains_db).all()
         ):
-            raise SaysoError(DAMAGED)
+            raise ValueError("no speaker has this voice")  # as from damaged preferences
 
-    def to_json(self) -> str:
-        return json.dumps({"format": FORMAT} | asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> VoiceMatch:
-        try:
-            saved = json.loads(text)
-            if saved.pop("format") == FORMAT:
-                return cls(**saved | {"gains_db": tuple(saved["gains_db"])})
-        except (ValueError, TypeError, KeyError, AttributeError):
-            pass
-        raise SaysoError(DAMAGED)
+    def pitch_ratio(self, heard_hz: float) -> float:
+        """What to multiply the base voice's pitch by, at a moment when it is `heard_hz`."""
+        return float(self.pitch_hz * (heard_hz / self.base_pitch_hz) ** self.intonation / heard_hz)
 
 
 class Matcher:
@@ -80,8 +58,7 @@ class Matcher:
     def reset(self) -> None:
         """Forget what is held back, and begin a new utterance."""
         match = self._match
-        pitch_ratio = match.pitch_hz / match.base_pitch_hz
-        self._shifter = Shifter(self._rate_hz, match.base_pitch_hz, pitch_ratio, match.formant_ratio)
+        self._shifter = Shifter(self._rate_hz, match.base_pitch_hz, match.pitch_ratio, match.formant_ratio)
         self._past: Floats = np.zeros(TAPS)
 
     def process(self, chunk: Floats) -> Floats:
@@ -105,10 +82,11 @@ class Matcher:
 def match_voice(clip: Floats, clip_rate_hz: float, voice: Voice) -> VoiceMatch:
     """Measure the clip and the voice, and find what turns the one towards the other."""
     target, rate_hz = profile_of(clip, clip_rate_hz), voice.rate_hz
-    said = [voice.synthesise(sentence) for sentence in REFERENCE_SENTENCES]
+    said = map(voice.synthesise, PROMPTS.read_text(encoding="utf-8").splitlines()[::REFERENCE_EVERY])
     reference = np.concatenate([samples for samples in said if samples is not None])
     base = profile_of(reference, rate_hz)
-    match = VoiceMatch(target.pitch_hz, base.pitch_hz, formant_ratio(base, target))
+    intonation = float(np.clip(target.range_octaves / base.range_octaves, *INTONATION))
+    match = VoiceMatch(target.pitch_hz, base.pitch_hz, formant_ratio(base, target), intonation=intonation)
     # Shifting changes the spectrum too, so the equaliser is fitted to what comes out.
     shifted = Matcher(match, rate_hz).apply(reference / 2) * 2  # halved so that nothing clips
     gains_db = band_gains_db(profile_of(shifted, rate_hz), target)
@@ -118,7 +96,7 @@ def match_voice(clip: Floats, clip_rate_hz: float, voice: Voice) -> VoiceMatch:
 
 def _room_db(original: Floats, changed: Floats) -> float:
     """The gain that makes `changed` as loud as `original`, or as near as it can be with no higher peaks."""
-    peaks = [np.percentile(np.abs(samples), 99.99) for samples in (original, changed)]
+    peaks = [np.percentile(np.abs(samples), 99.999) for samples in (original, changed)]
     return float(20 * np.log10(min(original.std() / changed.std(), peaks[0] / peaks[1])))
 
 

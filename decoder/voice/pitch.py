@@ -4,9 +4,15 @@ import numpy as np
 
 from decoder.arrays import Floats
 
+LOWEST_HZ, HIGHEST_HZ = 55, 500  # of anyone's speech
 PERIODS_IN_WINDOW = 3
 OCTAVE_COST = 0.03  # two periods repeat as well as one, so longer ones must repeat better to win
 HARMONICS_BELOW_HZ = 1500  # above this, noise outweighs them
+
+
+def speaker_range_hz(median_hz: float) -> tuple[float, float]:
+    """Where one speaker's pitch stays. It leaves out the median's octaves, which are the usual errors."""
+    return max(0.55 * median_hz, LOWEST_HZ), 1.9 * median_hz
 
 
 class PitchMeter:

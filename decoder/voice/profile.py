@@ -7,15 +7,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from decoder.arrays import Floats, Ints, Mask
 from decoder.errors import SaysoError
-from decoder.voice.pitch import PitchMeter
+from decoder.voice.pitch import HIGHEST_HZ, LOWEST_HZ, PitchMeter, speaker_range_hz
 
 RATE_HZ = 16_000
 HOP_S = 0.01
 MAX_FRAMES = 4000  # a longer clip is sampled more thinly
 FRAME = 512
 FREQUENCIES_HZ = np.fft.rfftfreq(FRAME, 1 / RATE_HZ)
-LOWEST_HZ, HIGHEST_HZ = 60, 500
-SPEAKER_RANGE = (0.55, 1.9)  # of one speaker's pitch, relative to its median
 VOICED = 0.5  # how well a period must repeat
 MIN_VOICED_S = 0.5
 SILENT = 1e-4  # root mean square, of full scale
@@ -24,7 +22,7 @@ ABOVE_BACKGROUND = 1.5  # hum is periodic too, but never rises above itself
 
 BANDS_HZ = (200, 400, 700, 1100, 1700, 2600, 3800, 5400, 7200)
 MISSING_DB = 20  # a band so much weaker than expected was lost by the telephone or codec, not by the speaker
-MAX_GAIN_DB = 8
+MAX_GAIN_DB = 6
 
 FORMANT_GRID_HZ = np.geomspace(350, 3200, 40)  # what even a telephone keeps
 FORMANT_RATIOS = np.geomspace(1 / 1.22, 1.22, 21)
@@ -36,6 +34,7 @@ PITCH_PRIOR = 4.0  # the relative misfit that a squared log-ratio from that expe
 @dataclass(frozen=True)
 class Profile:
     pitch_hz: float  # the median
+    range_octaves: float  # between the quartiles of pitch
     spectra: Floats  # [voiced frames, frequencies] of power
     background: Floats  # [frequencies] of power in the pauses
 
@@ -55,12 +54,12 @@ def profile_of(samples: Floats, rate_hz: float) -> Profile:
         raise SaysoError("The clip is silent; choose one in which the participant speaks.")
     heard = levels > max(QUIETEST * loud, ABOVE_BACKGROUND * quiet)
     enough = MIN_VOICED_S * RATE_HZ / hop
-    pitch_hz, _ = _median_pitch(speech, middles[heard], LOWEST_HZ, HIGHEST_HZ, enough)
-    # A second look, within this speaker's range, leaves no room for octave errors.
-    lowest_hz, highest_hz = (pitch_hz * ratio for ratio in SPEAKER_RANGE)
-    pitch_hz, voiced = _median_pitch(speech, middles[heard], max(lowest_hz, LOWEST_HZ), highest_hz, enough)
+    roughly_hz, _ = _pitches(speech, middles[heard], LOWEST_HZ, HIGHEST_HZ, enough)
+    pitches_hz, voiced = _pitches(speech, middles[heard], *speaker_range_hz(np.median(roughly_hz)), enough)
+    lower_hz, median_hz, upper_hz = np.percentile(pitches_hz, [25, 50, 75]).tolist()
     spectra = np.abs(np.fft.rfft(frames / loud)) ** 2
-    return Profile(pitch_hz, spectra[heard][voiced], spectra[levels <= quiet].mean(axis=0))
+    background = spectra[levels <= quiet].mean(axis=0)
+    return Profile(median_hz, float(np.log2(upper_hz / lower_hz)), spectra[heard][voiced], background)
 
 
 def formant_ratio(source: Profile, target: Profile) -> float:
@@ -92,9 +91,9 @@ def _frames(speech: Floats, middles: Ints, length: int) -> Floats:
     return sliding_window_view(np.pad(speech, (length // 2, length)), length)[middles]
 
 
-def _median_pitch(
+def _pitches(
     speech: Floats, middles: Ints, lowest_hz: float, highest_hz: float, enough: float
-) -> tuple[float, Mask]:
+) -> tuple[Floats, Mask]:
     meter = PitchMeter(RATE_HZ, lowest_hz, highest_hz)
     periods, strengths = meter.measure(_frames(speech, middles, meter.window_samples))
     voiced = strengths > VOICED
@@ -103,7 +102,7 @@ def _median_pitch(
             "The clip holds too little voiced speech; choose one in which the participant speaks aloud, "
             "not in a whisper, and above any noise."
         )
-    return float(RATE_HZ / np.median(periods[voiced])), voiced
+    return RATE_HZ / periods[voiced], voiced
 
 
 def _envelopes(profile: Profile) -> Floats:

@@ -5,15 +5,15 @@ the pitch, and squeezing each one raises the formants. Unvoiced sounds pass as t
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from decoder.arrays import Floats
-from decoder.voice.pitch import PitchMeter
+from decoder.voice.pitch import PitchMeter, speaker_range_hz
 
 REACH_S = 0.012  # of a grain, either way from its middle; the delay is twice this
 UNVOICED_STEP_S = 0.004
-PITCH_RANGE = (0.55, 1.9)  # of a voice, relative to its median
 BECOMES_VOICED, STAYS_VOICED = 0.55, 0.4  # how well a period must repeat
 PULL = 0.2  # the part of its distance from the pulse that a mark makes up each period
 
@@ -21,9 +21,13 @@ PULL = 0.2  # the part of its distance from the pulse that a mark makes up each 
 class Shifter:
     """One utterance. The output lines up with the input, and does not depend on how that is chunked."""
 
-    def __init__(self, rate_hz: int, pitch_hz: float, pitch_ratio: float, formant_ratio: float) -> None:
+    def __init__(
+        self, rate_hz: int, pitch_hz: float, pitch_ratio: Callable[[float], float], formant_ratio: float
+    ) -> None:
+        """`pitch_hz` is the input's median, and `pitch_ratio` gives the factor for each pitch that it has."""
+        self._rate_hz = rate_hz
         self._pitch_ratio, self._formant_ratio = pitch_ratio, formant_ratio
-        self._meter = PitchMeter(rate_hz, pitch_hz * PITCH_RANGE[0], pitch_hz * PITCH_RANGE[1])
+        self._meter = PitchMeter(rate_hz, *speaker_range_hz(pitch_hz))
         self._reach = int(REACH_S * rate_hz)
         self._step = int(UNVOICED_STEP_S * rate_hz)
         self._past = self._meter.window_samples + self._reach
@@ -39,7 +43,7 @@ class Shifter:
     def process(self, chunk: Floats) -> Floats:
         self._input = np.concatenate([self._input, chunk])
         received = self._origin + len(self._input)
-        spare = 2 * self._past  # grains are laid up to a period and a reach beyond their mark
+        spare = self._past  # grains are laid up to two periods beyond their mark
         self._output = np.pad(self._output, (0, len(self._input) + spare - len(self._output)))
         while int(self._mark) + self._reach < received:
             self._advance()
@@ -65,10 +69,11 @@ class Shifter:
             return
         following = self._mark + period + (PULL if was_voiced else 1) * self._distance_to_pulse(period)
         reach = min(period / self._formant_ratio, (self._reach - 1) / max(self._formant_ratio, 1))
-        gain = math.sqrt(self._formant_ratio / self._pitch_ratio)  # more grains a second, no more power
+        pitch_ratio = self._pitch_ratio(self._rate_hz / period)
+        gain = math.sqrt(self._formant_ratio / pitch_ratio)  # more grains a second, no more power
         while self._place < following:
             self._lay(self._place, reach, self._formant_ratio, gain)
-            self._place += period / self._pitch_ratio
+            self._place += period / pitch_ratio
         self._mark = following
 
     def _distance_to_pulse(self, period: float) -> float:

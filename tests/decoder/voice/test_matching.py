@@ -1,7 +1,8 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from decoder.errors import SaysoError
 from decoder.voice.matching import Matcher, VoiceMatch
 from decoder.voice.profile import BANDS_HZ, formant_ratio, profile_of
 from tests.vowels import median_pitch_hz, vowels
@@ -17,6 +18,11 @@ def test_pitch_and_formants_move_independently(pitch_hz, ratio):
     assert median_pitch_hz(matched, RATE_HZ) == pytest.approx(pitch_hz, rel=0.02)
     wanted = profile_of(vowels(pitch_hz, ratio), RATE_HZ)
     assert formant_ratio(wanted, profile_of(matched, RATE_HZ)) == pytest.approx(1, abs=0.03)
+
+
+def test_intonation_scales_the_distance_from_the_median():
+    matched = Matcher(VoiceMatch(200, 100, intonation=0.5), RATE_HZ).apply(vowels(144))
+    assert median_pitch_hz(matched, RATE_HZ) == pytest.approx(240, rel=0.02)
 
 
 def test_any_chunking_gives_the_same_sound_at_most_25_ms_late():
@@ -53,21 +59,7 @@ def test_nothing_of_a_stopped_utterance_sounds_later():
     assert not matcher.apply(np.zeros(2000)).any()
 
 
-def test_a_match_survives_saving():
-    assert VoiceMatch.from_json(MATCH.to_json()) == MATCH
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "",
-        "[]",
-        '{"format": 1}',
-        MATCH.to_json().replace('"format": 1', '"format": 2'),
-        MATCH.to_json().replace("120.0", "0"),
-        MATCH.to_json().replace("-3.0, ", ""),
-    ],
-)
-def test_a_damaged_or_newer_match_is_refused(text):
-    with pytest.raises(SaysoError, match="match the clip again"):
-        VoiceMatch.from_json(text)
+@pytest.mark.parametrize("damage", [{"base_pitch_hz": 0}, {"gains_db": (1,)}, {"formant_ratio": np.nan}])
+def test_a_damaged_match_never_reaches_the_speaker(damage):
+    with pytest.raises(ValueError, match="no speaker"):
+        replace(MATCH, **damage)
