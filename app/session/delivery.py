@@ -26,6 +26,7 @@ class Sentence:
     pieces: list[Settled] = field(default_factory=list)
     row: int | None = None
     voiced: bool = False
+    stale: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,12 +63,15 @@ class Delivery:
         journal, speech = self._stage.journal, self._stage.speech
         sentence = self._sentences.setdefault(piece.cue, Sentence(self.streaming, sounding=True))
         sentence.pieces.append(piece)
+        sentence.stale |= stale
         sentence.sounding &= self.speak and self.streaming and not stale
         if not sentence.streams:
             return
         if piece.words or sentence.row is None:  # logged as it goes, so a crash loses nothing that was heard
             so_far = cut_off(sentence.pieces, piece.sample)
-            sentence.row = journal.utterance(so_far, None, stale=stale, cut_off=True, row=sentence.row)
+            sentence.row = journal.utterance(
+                so_far, None, stale=sentence.stale, cut_off=True, row=sentence.row
+            )
         if sentence.sounding and speech:
             row, sentence.voiced = sentence.row, True
             speech.stream(piece, lambda heard: journal.spoken(row, " ".join(heard)))
@@ -75,7 +79,7 @@ class Delivery:
     def finish(self, utterance: Utterance, prompt: str | None, trial: int | None, *, stale: bool) -> None:
         stage, whole = self._stage, not isinstance(utterance, CutOff)
         sentence = self._sentences.pop(utterance.cue, Sentence(self.streaming, sounding=False))
-        streamed = utterance.streamed and sentence.streams
+        streamed, stale = utterance.streamed and sentence.streams, stale or sentence.stale
         held = utterance.streamed and not streamed and utterance.cue is None
         shown = replace(utterance, best="", decoded="", candidates=()) if held else utterance
         row = stage.journal.utterance(shown, trial, stale=stale, cut_off=not whole, row=sentence.row)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 from contextlib import ExitStack
+from importlib import import_module
 from multiprocessing.connection import Connection
 
 from app.session.commands import Ready
@@ -23,9 +24,13 @@ def run_engine(session: Link, setup: Setup, source_end: Connection) -> None:
 
     from app.session.engine import Engine
     from app.session.loader import Loader
+    from decoder.language.pronounce import dictionary
     from decoder.pipeline import warm_up
 
     warm_up()
+    dictionary()
+    if setup.preload_torch:
+        import_module("torch")
     threadpool_limits(1)
     sys.setswitchinterval(SWITCH_S)
     with ExitStack() as cleanup, ExitStack() as voice:  # the voice writes to the log, so it closes first

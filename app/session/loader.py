@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -85,12 +86,16 @@ class Loader:
         wanted = DecoderChanged(
             latest.calibration, change.repertoire or latest.repertoire, change.settings or latest.settings
         )
+        gc.disable()  # a collection among this many new objects would keep the interpreter for a whole step
         try:
             model = load_own_model(change.model, self._participant) if change.model else self._model
             self._try(model, wanted)
             return self._adopt(model, wanted)
         except Exception as error:
             return Prepared(latest, refusal=explain(error, "change of decoder"))
+        finally:
+            gc.freeze()
+            gc.enable()
 
     def _try(self, model: Model | None, wanted: DecoderChanged) -> None:
         """A step on a spare pipeline finds what is wrong, and pays for what is slow only the first time."""

@@ -26,6 +26,8 @@ class Setup:
 
     `electrodes` is a table of positions, which replace the source's own. Unless `streaming` is on, a
     conversation in open vocabulary is spoken and stored only as each sentence is confirmed.
+    `preload_torch` is for a session that may change to a neural model: importing torch then would make
+    a few steps late.
     """
 
     participant: str
@@ -36,6 +38,7 @@ class Setup:
     voice: VoiceSettings | None = field(default_factory=VoiceSettings)
     electrodes: Path | None = None
     streaming: bool = False
+    preload_torch: bool = False
 
 
 class State(StrEnum):

@@ -49,9 +49,13 @@ class OfferBar(QFrame):
     def _show(self, offer: int | None, sentence: str) -> None:
         self._offer = offer
         set_tone(self, "accent" if offer else "")
-        self.title.say("Is this what they meant?" if offer else "Nothing is waiting to be confirmed.")
+        self.title.say(
+            "Is this what they meant?" if offer else "A sentence that needs confirming will wait here."
+        )
         self.sentence.say(sentence)
         self.sentence.setStyleSheet(f"font-size: {13 if len(sentence) > LONG_SENTENCE else 18}px")
+        for each in (self.speak, self.discard):
+            each.setVisible(offer is not None)
         self._enable()
 
     def _enable(self) -> None:

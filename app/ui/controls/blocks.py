@@ -156,6 +156,7 @@ class BlockControls(QFrame):
         )
         self._options.setRowVisible(self.rest, kind is BlockKind.REST)
         self._options.setRowVisible(self.speak, decodes)
+        self.streaming.show_for(cued=kind is not BlockKind.CONVERSATION)
         self.streaming.setVisible(self._open and decodes)
 
     def _speak_changed(self, on: bool) -> None:

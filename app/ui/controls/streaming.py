@@ -12,6 +12,7 @@ class StreamingSwitch(QFrame):
     def __init__(self, engine: EngineRemote) -> None:
         super().__init__()
         self.setProperty("look", "well")
+        self._cued = False
         self.switch = QCheckBox("Stream words as they come")
         self.switch.setChecked(engine.streaming)
         self.switch.toggled.connect(engine.set_streaming)
@@ -30,8 +31,14 @@ class StreamingSwitch(QFrame):
         else:
             self.measured.say(measured, "accent")
 
+    def show_for(self, *, cued: bool) -> None:
+        self._cued = cued
+        self._explain()
+
     def _explain(self) -> None:
-        on = self.switch.isChecked()
-        self.meaning.say(
-            "A spoken word cannot be taken back." if on else "Off: each sentence is confirmed first."
-        )
+        if self.switch.isChecked():
+            self.meaning.say("A spoken word cannot be taken back.")
+        else:
+            self.meaning.say(
+                f"Off: each sentence is {'said at its end' if self._cued else 'confirmed first'}."
+            )

@@ -16,7 +16,7 @@ from app.ui.files import TABLES, ask_for_path
 from app.ui.widgets import STRETCH, Dial, Text, button, choice, column, field, frame, note, row
 from app.ui.wording import counted
 from decoder.repertoire import Repertoire
-from decoder.settings import MAX_PAUSE_S, MIN_PAUSE_S, DecodeSettings
+from decoder.settings import MAX_PAUSE_S, MIN_PAUSE_S
 
 PROMPT_WORDS, DICTIONARY, WORD_LIST = VOCABULARIES = (
     "The words of the prompts",
@@ -51,7 +51,6 @@ class WordControls(QFrame):
                 Text("Participant’s own text", "strong"),
                 self.own_text,
                 row(load_text, self.clear_text, gap=6),
-                STRETCH,
                 gap=6,
             )
         )
@@ -62,7 +61,9 @@ class WordControls(QFrame):
         self.threshold = Dial("Confidence needed", 0, 0.99, 0.01, "{:.0%}")
         for dial in (self.pause, self.threshold):
             dial.changed.connect(
-                lambda: self._engine.set_settings(DecodeSettings(self.threshold.value, self.pause.value))
+                lambda: self._engine.set_settings(
+                    replace(session.setup.settings, threshold=self.threshold.value, pause_s=self.pause.value)
+                )
             )
         layout = column(
             row(self.by_phrase, self.open),
@@ -74,10 +75,10 @@ class WordControls(QFrame):
             self.pause,
             self.threshold,
             note("Anything less certain is withheld, not guessed."),
+            STRETCH,
             margin=14,
         )
-        for page in (self.phrases, self._open_page):
-            layout.setStretchFactor(page, 1)
+        layout.setStretchFactor(self.phrases, 10_000)
         self.setLayout(layout)
         self.handle(messages.DecoderChanged(None, session.setup.repertoire, session.setup.settings))
 

@@ -194,7 +194,8 @@ class StartPage(QFrame):
             kept.settings,
             kept.voice,
             electrodes,
-            kept.streaming,
+            streaming=kept.streaming,
+            preload_torch=True,
         )
         self.session_requested.emit(setup)
 

@@ -14,6 +14,14 @@ def test_a_short_run_reports_its_figures_and_stores_nothing(sayso_home):
     assert not list(sayso_home.iterdir())
 
 
+def test_a_given_model_runs_on_a_recording(calibrated):
+    given = ["--model", calibrated.model, "--recording", calibrated.recording, "--seconds", "1", "--json"]
+    command = [sys.executable, "-m", "app.cli", "bench", "bedside", *given]
+    figures = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["bedside"]
+    assert (figures["channels"], figures["decoder"]) == (calibrated.channels, "linear")
+    assert figures["steps"] > 0
+
+
 def test_an_unknown_name_is_refused_with_the_known_ones(capsys):
     assert main(["bench", "bedsid"]) == 1
     assert "choose from bedside" in capsys.readouterr().err

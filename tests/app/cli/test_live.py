@@ -56,6 +56,21 @@ def test_a_killed_session_is_kept_and_the_next_start_closes_it(
     ]
 
 
+def test_in_open_vocabulary_enter_confirms_a_sentence(calibrated, live, stream_name, wait_until):
+    command = [sys.executable, "-m", "app.cli", *live[:5], *live[7:], "--speak"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    play = ("play", calibrated.recording, "--name", stream_name, "--wait", 60, "--speed", 2)
+    with sayso(*play), subprocess.Popen(command, text=True, encoding="utf-8", **pipes) as session:
+        try:
+            question = next(line for line in session.stderr if line.startswith("Speak"))
+            print(file=session.stdin, flush=True)
+            confirmed = session.stdout.readline().strip()
+            wait_until(lambda: queries.utterances(1)[0].confirmed == confirmed)
+        finally:
+            session.kill()
+    assert f"“{confirmed}”" in question
+
+
 def is_alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.status() != psutil.STATUS_ZOMBIE
@@ -71,6 +86,7 @@ def test_bad_input_changes_nothing_stored(calibrated, live, make_outlet, tmp_pat
         (["--model", str(tmp_path)], "not a model"),
         (["--model", str(tmp_path / "theirs")], "participant P02"),
         (["--phrases", str(tmp_path / "empty.txt")], "empty.txt"),
+        (["--voice", "units"], "needs an RNN-T"),
         ([], "lacks 1 of the calibrated channels (G001)"),
     ):
         assert main([*live, "--seconds", "1", *wrong]) == 1

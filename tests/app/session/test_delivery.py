@@ -111,6 +111,7 @@ def test_a_sentence_whose_start_was_stale_is_not_voiced_at_all(converse, virtual
     operator.send(until=lambda: operator.seen(Said))
     operator.updates += operator.session.close()
     (row,) = queries.utterances(1)
+    assert operator.seen(Said)[0].stale
     assert (bool(row.decoded), row.spoken, virtual_speaker.sounded_s()) == (True, "", 0)
 
 

@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+import soundfile
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtWidgets import QLabel, QWidget
@@ -14,8 +15,10 @@ from app.preferences import Preferences, load_preferences
 from app.session.blocks import BlockKind
 from app.session.synthetic import write_care_recording
 from app.store import queries
+from app.ui.controls.own_voice import OwnVoice
 from decoder.errors import SaysoError
 from decoder.repertoire import Repertoire
+from decoder.voice.piper import Voice
 
 PATIENCE_MS = 120_000
 
@@ -129,6 +132,26 @@ def test_what_can_be_said_is_chosen_before_the_session(window, tmp_path):
     says.file.path = tmp_path / "words.txt"
     says.file.path.write_text("Tea\nwater\n")
     assert says.repertoire(kept) == Repertoire(vocabulary=("tea", "water"), corpus=("My own.",))
+
+
+def test_a_voice_is_matched_in_the_background_and_a_bad_choice_changes_nothing(
+    window, qtbot, tmp_path, voice_model
+):
+    qtbot.addWidget(own := OwnVoice(None, None))
+    own.match_to(tmp_path / "absent.wav")
+    qtbot.waitUntil(lambda: "absent.wav" in window.banner.text.text(), timeout=PATIENCE_MS)
+    with pytest.raises(SaysoError, match="Piper voice"):
+        own.use_folder(tmp_path)
+    assert (own.source.currentText(), own.source.isEnabled(), own.folder) == ("Standard", True, None)
+    voice = Voice(voice_model)
+    soundfile.write(
+        tmp_path / "clip.wav",
+        voice.synthesise("I used to sing in the choir, every Sunday morning, for years."),
+        voice.rate_hz,
+    )
+    with qtbot.waitSignal(own.changed, timeout=PATIENCE_MS):
+        own.match_to(tmp_path / "clip.wav")
+    assert f"{own.match.pitch_hz:.0f} Hz" in own.about.text()
 
 
 def test_a_bad_id_is_refused_in_the_window(window):
