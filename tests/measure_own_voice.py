@@ -81,7 +81,8 @@ def measure(clip, kind):
     model = need_voice(folder)
     utterances, rate_hz, base_wer = unmatched(model, kind)
     started = time.process_time()
-    matched = [Matcher(match, rate_hz).apply(samples) for samples in utterances]
+    convert = Matcher.apply if kind == "phrases" else Matcher.stream
+    matched = [convert(Matcher(match, rate_hz), samples) for samples in utterances]  # each from a cold start
     load = (time.process_time() - started) * rate_hz / sum(map(len, matched))
     wanted_hz, got_hz = pitch_hz(*read_clip(clip)), pitch_hz(np.concatenate(matched), rate_hz)
     return (

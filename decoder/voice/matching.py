@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from decoder.arrays import Floats
-from decoder.voice.pitch import HIGHEST_HZ, LOWEST_HZ
+from decoder.voice.pitch import HIGHEST_HZ, LOWEST_HZ, median_pitch_hz
 from decoder.voice.profile import BANDS_HZ, band_gains_db, formant_ratio, profile_of
 from decoder.voice.shifting import Shifter
-from resources import PROMPTS
+from resources import CARE_PHRASES, PROMPTS
 
 if TYPE_CHECKING:
     from decoder.voice.piper import Voice
 
 TAPS = 128
-REFERENCE_EVERY = 20  # the base voice is measured on one in so many of the prompts
+REFERENCE = ((PROMPTS, 35), (CARE_PHRASES, 4))  # the base voice is measured on one line in so many
+FOLLOW_PER_S = 0.1  # how fast the running median of its pitch may move
+FOLLOW_WITHIN = 1.25  # and how far, as a ratio
 INTONATION = (0.5, 1.2)  # a short clip can be flatter or livelier than its speaker
 
 
@@ -42,23 +46,23 @@ class VoiceMatch:
         ):
             raise ValueError("no speaker has this voice")  # as from damaged preferences
 
-    def pitch_ratio(self, heard_hz: float) -> float:
-        """What to multiply the base voice's pitch by, at a moment when it is `heard_hz`."""
-        return float(self.pitch_hz * (heard_hz / self.base_pitch_hz) ** self.intonation / heard_hz)
-
 
 class Matcher:
-    """Applies a match to speech as it streams, holding back the last 24 ms."""
+    """Applies a match to speech as it streams, holding back the last 24 ms.
+
+    A base voice's median pitch moves by 10% with what it says, so it is followed, across utterances too.
+    """
 
     def __init__(self, match: VoiceMatch, rate_hz: int) -> None:
         self._match, self._rate_hz = match, rate_hz
         self._taps = _equaliser(match.gains_db, rate_hz)
+        self._median_hz = match.base_pitch_hz
         self.reset()
 
     def reset(self) -> None:
         """Forget what is held back, and begin a new utterance."""
         match = self._match
-        self._shifter = Shifter(self._rate_hz, match.base_pitch_hz, match.pitch_ratio, match.formant_ratio)
+        self._shifter = Shifter(self._rate_hz, match.base_pitch_hz, self._pitch_ratio, match.formant_ratio)
         self._past: Floats = np.zeros(TAPS)
 
     def process(self, chunk: Floats) -> Floats:
@@ -71,7 +75,24 @@ class Matcher:
         return rest
 
     def apply(self, utterance: Floats) -> Floats:
+        """A whole utterance, whose median pitch can be known beforehand."""
+        self._follow(median_pitch_hz(utterance, self._rate_hz, self._match.base_pitch_hz))
+        return self.stream(utterance)
+
+    def stream(self, utterance: Floats) -> Floats:
+        """A whole utterance, as it would come out in chunks."""
         return np.concatenate([self.process(utterance), self.flush()])
+
+    def _pitch_ratio(self, heard_hz: float) -> float:
+        """Called once for each period of the base voice, which therefore lasts ``1 / heard_hz``."""
+        self._follow(
+            self._median_hz * (1 + math.copysign(FOLLOW_PER_S / heard_hz, heard_hz - self._median_hz))
+        )
+        return self._match.pitch_hz * math.pow(heard_hz / self._median_hz, self._match.intonation) / heard_hz
+
+    def _follow(self, median_hz: float) -> None:
+        usual_hz = self._match.base_pitch_hz
+        self._median_hz = min(max(median_hz, usual_hz / FOLLOW_WITHIN), usual_hz * FOLLOW_WITHIN)
 
     def _equalise(self, chunk: Floats) -> Floats:
         joined = np.concatenate([self._past, chunk])
@@ -82,13 +103,14 @@ class Matcher:
 def match_voice(clip: Floats, clip_rate_hz: float, voice: Voice) -> VoiceMatch:
     """Measure the clip and the voice, and find what turns the one towards the other."""
     target, rate_hz = profile_of(clip, clip_rate_hz), voice.rate_hz
-    said = map(voice.synthesise, PROMPTS.read_text(encoding="utf-8").splitlines()[::REFERENCE_EVERY])
+    lines = (path.read_text(encoding="utf-8").splitlines()[::every] for path, every in REFERENCE)
+    said = map(voice.synthesise, chain(*lines))
     reference = np.concatenate([samples for samples in said if samples is not None])
     base = profile_of(reference, rate_hz)
     intonation = float(np.clip(target.range_octaves / base.range_octaves, *INTONATION))
     match = VoiceMatch(target.pitch_hz, base.pitch_hz, formant_ratio(base, target), intonation=intonation)
     # Shifting changes the spectrum too, so the equaliser is fitted to what comes out.
-    shifted = Matcher(match, rate_hz).apply(reference / 2) * 2  # halved so that nothing clips
+    shifted = Matcher(match, rate_hz).stream(reference / 2) * 2  # halved so that nothing clips
     gains_db = band_gains_db(profile_of(shifted, rate_hz), target)
     gains_db += _room_db(reference, np.convolve(shifted, _equaliser(tuple(gains_db), rate_hz)))
     return replace(match, gains_db=tuple(gains_db.round(2).tolist()))

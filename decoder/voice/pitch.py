@@ -1,11 +1,16 @@
 """The period of a stretch of speech, by autocorrelation corrected for its window (Boersma's method)."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from decoder.arrays import Floats
+from decoder.arrays import Floats, Ints
 
 LOWEST_HZ, HIGHEST_HZ = 55, 500  # of anyone's speech
 PERIODS_IN_WINDOW = 3
+VOICED = 0.5  # how well a period must repeat
+QUIETEST = 0.05  # of the loudest frames
+HOP_S = 0.01
+MAX_FRAMES = 4000  # longer speech is sampled more thinly
 OCTAVE_COST = 0.03  # two periods repeat as well as one, so longer ones must repeat better to win
 HARMONICS_BELOW_HZ = 1500  # above this, noise outweighs them
 
@@ -13,6 +18,21 @@ HARMONICS_BELOW_HZ = 1500  # above this, noise outweighs them
 def speaker_range_hz(median_hz: float) -> tuple[float, float]:
     """Where one speaker's pitch stays. It leaves out the median's octaves, which are the usual errors."""
     return max(0.55 * median_hz, LOWEST_HZ), 1.9 * median_hz
+
+
+def frames_round(speech: Floats, middles: Ints, length: int) -> Floats:
+    return sliding_window_view(np.pad(speech, (length // 2, length)), length)[middles]
+
+
+def median_pitch_hz(speech: Floats, rate_hz: int, usual_hz: float) -> float:
+    """Of clean speech by a speaker whose `usual_hz` is known, and is the answer if nothing is voiced."""
+    meter = PitchMeter(rate_hz, *speaker_range_hz(usual_hz))
+    hop = max(int(HOP_S * rate_hz), len(speech) // MAX_FRAMES)
+    frames = frames_round(speech, np.arange(0, len(speech) + 1, hop), meter.window_samples)
+    periods, strengths = meter.measure(frames)
+    levels = frames.std(axis=1)
+    voiced = periods[(strengths > VOICED) & (levels > QUIETEST * levels.max())]
+    return float(rate_hz / np.median(voiced)) if len(voiced) else usual_hz
 
 
 class PitchMeter:

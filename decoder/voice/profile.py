@@ -3,21 +3,26 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from decoder.arrays import Floats, Ints, Mask
 from decoder.errors import SaysoError
-from decoder.voice.pitch import HIGHEST_HZ, LOWEST_HZ, PitchMeter, speaker_range_hz
+from decoder.voice.pitch import (
+    HIGHEST_HZ,
+    HOP_S,
+    LOWEST_HZ,
+    MAX_FRAMES,
+    QUIETEST,
+    VOICED,
+    PitchMeter,
+    frames_round,
+    speaker_range_hz,
+)
 
 RATE_HZ = 16_000
-HOP_S = 0.01
-MAX_FRAMES = 4000  # a longer clip is sampled more thinly
 FRAME = 512
 FREQUENCIES_HZ = np.fft.rfftfreq(FRAME, 1 / RATE_HZ)
-VOICED = 0.5  # how well a period must repeat
 MIN_VOICED_S = 0.5
 SILENT = 1e-4  # root mean square, of full scale
-QUIETEST = 0.05  # of the loudest frames
 ABOVE_BACKGROUND = 1.5  # hum is periodic too, but never rises above itself
 
 BANDS_HZ = (200, 400, 700, 1100, 1700, 2600, 3800, 5400, 7200)
@@ -47,7 +52,7 @@ def profile_of(samples: Floats, rate_hz: float) -> Profile:
     speech = sosfilt(without_rumble, soxr.resample(samples - samples.mean(), rate_hz, RATE_HZ))
     hop = max(int(HOP_S * RATE_HZ), len(speech) // MAX_FRAMES)
     middles = np.arange(0, len(speech), hop)
-    frames = _frames(speech, middles, FRAME) * np.hanning(FRAME)
+    frames = frames_round(speech, middles, FRAME) * np.hanning(FRAME)
     levels = frames.std(axis=1)
     quiet, loud = np.percentile(levels, [5, 99])
     if loud < SILENT:
@@ -55,7 +60,8 @@ def profile_of(samples: Floats, rate_hz: float) -> Profile:
     heard = levels > max(QUIETEST * loud, ABOVE_BACKGROUND * quiet)
     enough = MIN_VOICED_S * RATE_HZ / hop
     roughly_hz, _ = _pitches(speech, middles[heard], LOWEST_HZ, HIGHEST_HZ, enough)
-    pitches_hz, voiced = _pitches(speech, middles[heard], *speaker_range_hz(np.median(roughly_hz)), enough)
+    lowest_hz, highest_hz = speaker_range_hz(float(np.median(roughly_hz)))
+    pitches_hz, voiced = _pitches(speech, middles[heard], lowest_hz, highest_hz, enough)
     lower_hz, median_hz, upper_hz = np.percentile(pitches_hz, [25, 50, 75]).tolist()
     spectra = np.abs(np.fft.rfft(frames / loud)) ** 2
     background = spectra[levels <= quiet].mean(axis=0)
@@ -87,15 +93,11 @@ def band_levels_db(profile: Profile) -> Floats:
     return np.asarray(10 * np.log10(np.maximum(power, 1e-9)))
 
 
-def _frames(speech: Floats, middles: Ints, length: int) -> Floats:
-    return sliding_window_view(np.pad(speech, (length // 2, length)), length)[middles]
-
-
 def _pitches(
     speech: Floats, middles: Ints, lowest_hz: float, highest_hz: float, enough: float
 ) -> tuple[Floats, Mask]:
     meter = PitchMeter(RATE_HZ, lowest_hz, highest_hz)
-    periods, strengths = meter.measure(_frames(speech, middles, meter.window_samples))
+    periods, strengths = meter.measure(frames_round(speech, middles, meter.window_samples))
     voiced = strengths > VOICED
     if voiced.sum() < enough:
         raise SaysoError(

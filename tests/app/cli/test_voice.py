@@ -7,7 +7,7 @@ import soundfile
 from app.cli import main
 from tests.vowels import median_pitch_hz, vowels
 
-TEXT = "I am thirsty. Please call my family. What time is it? I do not know. It is nice to see you. " * 3
+TEXT = "I am thirsty. Please call my family. What time is it? I do not know. It is nice to see you. "
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def test_the_preview_has_the_pitch_of_the_clip(tmp_path, capsys, pitch_hz, base)
     assert main(["voice", str(clip), "--preview", str(preview), "--text", TEXT, "--json"]) == 0
     assert base in json.loads(capsys.readouterr().out)["base_voice"]
     samples, rate_hz = soundfile.read(preview)
-    assert median_pitch_hz(samples, rate_hz) == pytest.approx(pitch_hz, rel=0.07)  # synthesis is random
+    assert median_pitch_hz(samples, rate_hz) == pytest.approx(pitch_hz, rel=0.05)
     assert samples.std() > 0.04
     assert np.mean(np.abs(samples) > 0.999) < 1e-3
 

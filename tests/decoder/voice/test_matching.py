@@ -21,13 +21,26 @@ def test_pitch_and_formants_move_independently(pitch_hz, ratio):
 
 
 def test_intonation_scales_the_distance_from_the_median():
-    matched = Matcher(VoiceMatch(200, 100, intonation=0.5), RATE_HZ).apply(vowels(144))
+    peak = vowels(144, repeats=1)[: RATE_HZ // 3]
+    matched = Matcher(VoiceMatch(200, 100, intonation=0.5), RATE_HZ).stream(peak)
     assert median_pitch_hz(matched, RATE_HZ) == pytest.approx(240, rel=0.02)
+
+
+def test_a_base_voice_that_strays_from_its_usual_pitch_is_followed():
+    match = VoiceMatch(150, base_pitch_hz=135)
+    assert median_pitch_hz(Matcher(match, RATE_HZ).apply(SPEECH), RATE_HZ) == pytest.approx(150, rel=0.02)
+    live = Matcher(match, RATE_HZ)
+    live.stream(SPEECH)
+    assert median_pitch_hz(live.stream(SPEECH), RATE_HZ) == pytest.approx(150, rel=0.02)
+
+
+def test_no_sound_gives_no_sound():
+    assert len(Matcher(MATCH, RATE_HZ).apply(np.zeros(0))) == 0
 
 
 def test_any_chunking_gives_the_same_sound_at_most_25_ms_late():
     matcher, pieces, sent = Matcher(MATCH, RATE_HZ), [], 0
-    whole = matcher.apply(SPEECH)
+    whole = Matcher(MATCH, RATE_HZ).stream(SPEECH)
     cuts = np.sort(np.random.default_rng(0).integers(len(SPEECH), size=200))
     for chunk in np.split(SPEECH, [0, 1, *cuts]):
         pieces.append(matcher.process(chunk))
