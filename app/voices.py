@@ -16,13 +16,14 @@ from decoder.errors import SaysoError
 from resources import PROMPTS
 
 if TYPE_CHECKING:
+    from decoder.voice.piper import Voice
     from decoder.voice.survey import Survey
     from decoder.voice.units import UnitInventory
 
 REPOSITORY = "rhasspy/piper-voices"
 STANDARD, LOW = "ljspeech", "john"
 ANSWER_WITHIN_S = 60
-SURVEY_FORMAT = 1
+SURVEY_FORMAT = 2
 
 
 def find_voice(folder: Path | None = None) -> Path | None:
@@ -69,30 +70,30 @@ def need_voice(folder: Path | None = None) -> Path:
 def unit_inventory(speech_model: str | None = None) -> UnitInventory:
     """Units from the standard voice's prior, or from what a HuBERT-type model hears in that voice."""
     from decoder.voice.clustering import learn_inventory
+    from decoder.voice.piper import Voice
 
-    return learn_inventory(survey_of(need_voice(), speech_model))
+    return learn_inventory(survey_of(Voice(need_voice()), speech_model))
 
 
-def survey_of(model: Path, speech_model: str | None = None) -> Survey:
+def survey_of(voice: Voice, speech_model: str | None = None) -> Survey:
     """The voice reads the calibration prompts once; the result is kept in the user's cache folder."""
     from safetensors import SafetensorError
     from safetensors.numpy import load, save
 
-    from decoder.voice.piper import Voice
     from decoder.voice.speech_model import load_listener
     from decoder.voice.survey import Survey, survey
 
     text = PROMPTS.read_text(encoding="utf-8")
-    with model.open("rb") as weights:
+    with voice.model.open("rb") as weights:
         key = hashlib.file_digest(weights, "sha256")
-    key.update(Path(f"{model}.json").read_bytes() + f"{text}{speech_model}".encode())
+    key.update(Path(f"{voice.model}.json").read_bytes() + f"{text}{speech_model}".encode())
     kept = platformdirs.user_cache_path(APP_NAME, appauthor=False) / (
         f"survey-{SURVEY_FORMAT}-{key.hexdigest()[:24]}.safetensors"
     )
     with contextlib.suppress(OSError, SafetensorError):  # absent, or cut short
         return Survey(**load(kept.read_bytes()))
     listen = load_listener(speech_model) if speech_model else None
-    found = survey(Voice(model), text.splitlines(), listen)
+    found = survey(voice, text.splitlines(), listen)
     with contextlib.suppress(OSError):  # it can always be made again
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(save(vars(found)))

@@ -10,65 +10,95 @@ import numpy as np
 from decoder.arrays import Floats
 
 FADE_S = 0.005
-MAX_CLIPS = 4  # beyond this the voice would trail too far behind the conversation
+MAX_PHRASES = 4  # beyond this the voice would trail too far behind the conversation
+
+Notice = Callable[[], None] | None
 
 
-@dataclass
+@dataclass(eq=False)
 class _Clip:
     samples: Floats
-    on_start: Callable[[], None] | None
+    on_start: Notice = None
+    phrase: bool = False
     played: int = 0
 
 
 class Playlist:
-    """A bounded queue of mono clips. Any thread may add and stop; the audio callback only copies."""
+    """Whole phrases, and runs of streamed chunks. Any thread may add; the audio callback only copies.
+
+    `gaps` counts the times that a run's next chunk came too late.
+    """
 
     def __init__(self, rate_hz: float) -> None:
         self.rate_hz = rate_hz
+        self.gaps = 0
         self._ramp = np.linspace(0, 1, round(FADE_S * rate_hz), dtype=np.float32)
         self._clips: deque[_Clip] = deque()
+        self._after_run: deque[_Clip] | None = None  # while a run is open, the phrases that wait for its end
+        self._level = 0.0  # the last sample played
+        self._broken = False
         self._lock = threading.Lock()
 
     @property
     def playing(self) -> bool:
-        return bool(self._clips)
+        return bool(self._clips) or self._after_run is not None
 
-    def add(self, samples: Floats, on_start: Callable[[], None] | None = None) -> None:
-        """Queue a clip with faded ends. When the queue is full, the oldest unstarted clip gives way."""
+    @property
+    def queued_s(self) -> float:
+        """How long until a chunk that is added now would sound."""
+        with self._lock:
+            return sum(len(clip.samples) - clip.played for clip in self._clips) / self.rate_hz
+
+    def add(self, samples: Floats, on_start: Notice = None) -> None:
+        """Queue a phrase with faded ends. When there are too many, the oldest unstarted one gives way."""
         samples = np.clip(samples, -1, 1).astype(np.float32)
         self._fade_start(samples)
         self._fade_start(samples[::-1])
         with self._lock:
-            if len(self._clips) >= MAX_CLIPS:
-                del self._clips[1 if self._clips[0].played else 0]
-            self._clips.append(_Clip(samples, on_start))
+            queue = self._clips if self._after_run is None else self._after_run
+            phrases = [clip for clip in queue if clip.phrase]
+            if len(phrases) >= MAX_PHRASES:
+                queue.remove(next(clip for clip in phrases if not clip.played))
+            queue.append(_Clip(samples, on_start, phrase=True))
+
+    def extend(self, samples: Floats, on_start: Notice = None, *, last: bool) -> None:
+        """Queue the next chunk of a run. It is never dropped, and no phrase cuts into the run."""
+        samples = np.clip(samples, -1, 1).astype(np.float32)
+        with self._lock:
+            if self._broken:
+                self._fade_start(samples)
+            waiting = self._after_run or deque()
+            self._clips += [_Clip(samples, on_start), *(waiting if last else ())]
+            self._after_run, self._broken = None if last else waiting, False
 
     def stop(self) -> None:
         """Fade out what is sounding and forget the rest."""
         with self._lock:
-            sounding = self._clips[0] if self.playing and self._clips[0].played else None
-            self._clips.clear()
-            if sounding:
-                sounding.samples = sounding.samples[: sounding.played + len(self._ramp)]
-                self._fade_start(sounding.samples[sounding.played :][::-1])
-                self._clips.append(sounding)
+            self._clips = deque([self._fade_out()] if self._level else [])
+            self._after_run = None
 
-    def fill(self, block: Floats, notify: Callable[[Callable[[], None] | None], None]) -> None:
-        """Write the next ``[time, channels]``. `notify` gets a clip's `on_start`, and None at its end."""
+    def fill(self, block: Floats) -> None:
+        """Write the next ``[time, channels]``. Each `on_start` is called from here, and must not block."""
         filled = 0
         with self._lock:
             while self._clips and filled < len(block):
                 clip = self._clips[0]
-                if clip.played == 0:
-                    notify(clip.on_start)
+                if clip.on_start and not clip.played:
+                    clip.on_start()
                 piece = clip.samples[clip.played : clip.played + len(block) - filled]
                 block[filled : filled + len(piece)] = piece[:, None]
                 filled += len(piece)
                 clip.played += len(piece)
+                self._level = float(piece[-1]) if len(piece) else self._level
                 if clip.played == len(clip.samples):
                     self._clips.popleft()
-                    notify(None)
+                if not self._clips and self._after_run is not None and not self._broken:
+                    self.gaps, self._broken = self.gaps + 1, True
+                    self._clips.append(self._fade_out())
         block[filled:] = 0
 
     def _fade_start(self, samples: Floats) -> None:
         samples[: len(self._ramp)] *= self._ramp[: len(samples)]
+
+    def _fade_out(self) -> _Clip:
+        return _Clip(self._level * self._ramp[::-1])

@@ -2,10 +2,11 @@
 
 import re
 import time
-from collections.abc import Callable
 from typing import Any
 
-from app.session.playlist import Playlist
+import soxr
+
+from app.session.playlist import Notice, Playlist
 from decoder.arrays import Floats
 from decoder.errors import SaysoError
 from decoder.montage import some_of
@@ -35,21 +36,23 @@ def look_again() -> None:
 
 
 class Speaker:
-    """One open device. `notify` is called on the audio thread, as for `Playlist.fill`, and must not block."""
+    """One open device. An `on_start` is called on the audio thread, and must not block."""
 
-    def __init__(self, name: str | None, notify: Callable[[Callable[[], None] | None], None]) -> None:
+    def __init__(self, name: str | None) -> None:
         """Open the device called `name`, and never another in its place; None is the system's default."""
         sounddevice = _sounddevice()
         device = _find(name)
         self.name: str = _lasting_name(device)
-        self.underruns = 0
-        self._playlist = Playlist(device["default_samplerate"])
-        self._notify = notify
+        self.rate_hz: float = device["default_samplerate"]
+        self._playlist = Playlist(self.rate_hz)
+        self._resampler: Any = None
+        self._late_blocks = 0
+        self._was_playing = False
         self._last_block_at = time.monotonic()
         try:
             self._stream = sounddevice.OutputStream(
                 device=device["index"],
-                samplerate=self._playlist.rate_hz,
+                samplerate=self.rate_hz,
                 channels=min(device["max_output_channels"], 2),
                 dtype="float32",
                 latency=LATENCY_S,
@@ -64,16 +67,29 @@ class Speaker:
         return self._playlist.playing
 
     @property
+    def queued_s(self) -> float:
+        return self._playlist.queued_s
+
+    @property
+    def underruns(self) -> int:
+        return self._late_blocks + self._playlist.gaps
+
+    @property
     def working(self) -> bool:
         """False once the device has stopped asking for sound, as an unplugged one does."""
         return bool(self._stream.active) and time.monotonic() - self._last_block_at < STALLED_S
 
-    def play(self, samples: Floats, rate_hz: float, on_start: Callable[[], None] | None = None) -> None:
-        import soxr
+    def play(self, samples: Floats, rate_hz: float, on_start: Notice = None) -> None:
+        self._playlist.add(soxr.resample(samples, rate_hz, self.rate_hz), on_start)
 
-        self._playlist.add(soxr.resample(samples, rate_hz, self._playlist.rate_hz), on_start)
+    def stream(self, samples: Floats, rate_hz: float, on_start: Notice = None, *, last: bool) -> None:
+        """The next chunk of an unbroken run."""
+        resampler = self._resampler or soxr.ResampleStream(rate_hz, self.rate_hz, 1, quality="LQ")
+        self._resampler = None if last else resampler
+        self._playlist.extend(resampler.resample_chunk(samples.astype("float32"), last), on_start, last=last)
 
     def stop(self) -> None:
+        self._resampler = None
         self._playlist.stop()
 
     def close(self) -> None:
@@ -82,9 +98,10 @@ class Speaker:
 
     def _fill(self, block: Floats, _frames: int, _time: object, status: Any) -> None:
         self._last_block_at = time.monotonic()
-        if status.output_underflow and self.playing:  # a gap in silence is not heard
-            self.underruns += 1
-        self._playlist.fill(block, self._notify)
+        if status.output_underflow and self._was_playing:  # a gap in silence is not heard
+            self._late_blocks += 1
+        self._was_playing = self.playing
+        self._playlist.fill(block)
 
 
 def _sounddevice() -> Any:

@@ -1,167 +1,131 @@
-"""Speaking text aloud. With no voice or no audio output it stays silent and says why."""
+"""Speaking aloud. With no voice or no audio output it stays silent and says why."""
 
-import logging
-import queue
+import itertools
+import multiprocessing
 import threading
-import time
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
+from collections.abc import Callable, Mapping
+from typing import Any
 
-import numpy as np
+from app.session.link import Child, Failed
+from app.session.player import Heard, Player, play
+from app.session.sound import MAX_LEAD_IN_S, MAX_RATE, MIN_RATE, SoundStatus, VoiceSettings
+from decoder.events import Guess, Settled
+from decoder.language.phonemes import Word
+from decoder.voice.units import UnitInventory
 
-from app.session.speaker import Speaker, look_again
-from app.session.synthesis import Synthesiser
-from decoder.arrays import Floats
-from decoder.errors import SaysoError
+__all__ = ["MAX_LEAD_IN_S", "MAX_RATE", "MIN_RATE", "SoundStatus", "Speech", "VoiceSettings"]
 
-MIN_RATE, MAX_RATE = 0.5, 2.0
-MAX_LEAD_IN_S = 1.0
-LEAD_IN_LEVEL = 0.002  # faint noise, since a wireless speaker sleeps through digital silence
-WATCH_S = 0.25
-REOPEN_S = 3.0
-
-log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class VoiceSettings:
-    """`device` None is the system's default output; `voice_folder` None is the standard voice."""
-
-    rate: float = 1.0
-    volume: float = 1.0
-    device: str | None = None
-    voice_folder: Path | None = None
-    lead_in_s: float = 0.0
-
-    def __post_init__(self) -> None:
-        for name, value, least, most in (
-            ("speaking rate", self.rate, MIN_RATE, MAX_RATE),
-            ("volume", self.volume, 0, 1),
-            ("lead-in, in seconds,", self.lead_in_s, 0, MAX_LEAD_IN_S),
-        ):
-            if not least <= value <= most:
-                raise SaysoError(f"The {name} must be from {least:g} to {most:g}, but it is {value:g}.")
-
-
-@dataclass(frozen=True)
-class SoundStatus:
-    """`reason` says why there is no sound, and is empty when `ready`."""
-
-    ready: bool = False
-    speaking: bool = False
-    reason: str = ""
-    underruns: int = 0
+REMEMBERED = 64  # listeners, one for each phrase or utterance; an older one can no longer be sounding
+RESTART_S = 3.0
 
 
 class Speech:
-    """The voice and the speaker together. Only `close` waits.
+    """The voice and the speaker, in a process of their own.
 
-    `report` is called with each new status, and `on_start` with a phrase's first sound, both on this
-    object's own thread. A phrase that is never heard never has its `on_start` called.
+    In this one, loading a model or collecting garbage would keep the interpreter from the audio callback.
+    Only `close` and `wait_until_loaded` wait. `report` is called with each new status, and `on_start` and
+    `on_words` as their speech begins to sound, all on this object's own thread; never for what is not heard.
     """
 
     def __init__(self, settings: VoiceSettings, report: Callable[[SoundStatus], None]) -> None:
         self._settings, self._report = settings, report
-        self._notices: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self._wake = partial(self._notices.put, None)
-        self._speaker: Speaker | None = None
-        self._speaker_reason = "The audio output is opening."
-        self._device = settings.device
-        self._failed_at: float | None = None
-        self._past_underruns = 0
-        self._closed = False
-        self._synthesisers = [Synthesiser(settings.voice_folder, self._wake)]  # the last is in use
-        self._thread = threading.Thread(target=self._watch, name="speaker", daemon=True)
+        self._inventory: UnitInventory | None = None
+        self._pronunciations: Mapping[str, Word] = {}
+        self._listeners: dict[int, Callable[..., None] | None] = {}
+        self._numbers = itertools.count()
+        self._utterance: int | None = None
+        self._silenced = False
+        self._loaded, self._closed = threading.Event(), threading.Event()
+        # A daemon may not have children, lest they be orphaned; this one ends when its parent does.
+        multiprocessing.current_process().daemon = False
+        self._child = Child("voice", play, settings)
+        self._thread = threading.Thread(target=self._listen, name="speech", daemon=True)
         self._thread.start()
 
+    def wait_until_loaded(self, timeout_s: float) -> None:
+        """Until the voice is ready, or has failed."""
+        self._loaded.wait(timeout_s)
+
     def say(self, text: str, on_start: Callable[[], None] | None = None) -> None:
-        """Speak after whatever is already being said."""
-        self._synthesisers[-1].request((text, self._settings.rate), partial(self._play, on_start))
+        """Speak a whole phrase after whatever is already being said."""
+        self._ask(Player.say, text, self._remember(next(self._numbers), on_start))
 
     def prepare(self, text: str) -> None:
         """Synthesise the running guess silently, so that saying it takes no time. Cheap to repeat."""
-        if self._speaker:
-            self._synthesisers[-1].prepare((text, self._settings.rate))
+        self._ask(Player.prepare, text)
+
+    def use_units(self, inventory: UnitInventory | None) -> None:
+        """The units of the model in use, from the next utterance on."""
+        self._inventory = inventory
+        self._ask(Player.use_units, inventory)
+
+    def use_pronunciations(self, pronunciations: Mapping[str, Word]) -> None:
+        """How the participant's own words, in lower case, are to sound."""
+        self._pronunciations = dict(pronunciations)
+        self._ask(Player.use_pronunciations, self._pronunciations)
+
+    def stream(self, piece: Settled, on_words: Callable[[tuple[str, ...]], None] | None = None) -> None:
+        """Speak the next words or units. All of an utterance's words go to its latest `on_words`."""
+        if self._utterance is None:
+            self._utterance = next(self._numbers)
+        if not self._silenced:
+            self._ask(Player.stream, piece, self._remember(self._utterance, on_words))
+
+    def expect(self, guess: Guess) -> None:
+        """Get ready, silently, for the word that is likely to settle next."""
+        self._ask(Player.expect, guess)
+
+    def end_stream(self) -> None:
+        """The utterance is over. What has been streamed is still spoken to its end."""
+        self._utterance, self._silenced = None, False
+        self._ask(Player.end_stream)
 
     def stop(self) -> None:
-        """Fall silent at once, and drop what was waiting."""
-        self._synthesisers[-1].cancel()
-        if speaker := self._speaker:
-            speaker.stop()
-        self._wake()
+        """Fall silent at once, drop what was waiting, and voice no more of the utterance under way."""
+        self._silenced = self._utterance is not None
+        self._ask(Player.stop)
 
     def configure(self, settings: VoiceSettings) -> None:
-        """Rate and volume apply from the next phrase; another device or voice, at once."""
-        before, self._settings = self._settings, settings
-        if settings.voice_folder != before.voice_folder:
-            self._synthesisers[-1].close()
-            self._synthesisers.append(Synthesiser(settings.voice_folder, self._wake))
-        self._wake()
+        """Another device or folder applies at once, rate and volume from the next word, the rest after it."""
+        self._settings = settings
+        self._ask(Player.configure, settings)
 
     def close(self) -> None:
-        self._closed = True
-        self._synthesisers[-1].close()
-        self._wake()
+        self._closed.set()
+        self._child.process.kill()
         self._thread.join()
-        for synthesiser in self._synthesisers:
-            synthesiser.join()
 
-    def _play(self, on_start: Callable[[], None] | None, samples: Floats, rate_hz: float) -> None:
-        speaker, settings = self._speaker, self._settings
-        if speaker and len(samples):
-            lead_in_count = 0 if speaker.playing else round(settings.lead_in_s * rate_hz)
-            lead_in = np.random.default_rng().normal(0, LEAD_IN_LEVEL, lead_in_count)
-            speaker.play(np.concatenate([lead_in, samples * settings.volume]), rate_hz, on_start)
+    def _ask(self, method: Callable[..., None], *arguments: Any) -> None:
+        self._child.link.send((method, arguments))
 
-    def _watch(self) -> None:
-        reported = None
-        while not self._closed:
-            self._keep_speaker_open()
-            if (status := self._status()) != reported:
-                self._report(reported := status)
-            try:
-                notice = self._notices.get(timeout=WATCH_S)
-            except queue.Empty:
-                continue
-            if notice:
-                notice()
-        self._close_speaker()
+    def _remember(self, number: int, listener: Callable[..., None] | None) -> int:
+        self._listeners[number] = listener
+        self._listeners.pop(number - REMEMBERED, None)
+        return number
 
-    def _status(self) -> SoundStatus:
-        speaker, synthesiser = self._speaker, self._synthesisers[-1]
-        reason = synthesiser.reason if speaker else self._speaker_reason
-        speaking = speaker is not None and not reason and (synthesiser.busy or speaker.playing)
-        underruns = self._past_underruns + (speaker.underruns if speaker else 0)
-        return SoundStatus(not reason, speaking, reason, underruns)
+    def _listen(self) -> None:
+        while True:
+            reason = self._relay()
+            self._child.close()
+            self._loaded.set()
+            if not self._closed.is_set():
+                self._report(SoundStatus(reason=reason))
+            if self._closed.wait(RESTART_S):
+                return
+            self._child = Child("voice", play, self._settings)
+            self.use_units(self._inventory)
+            self.use_pronunciations(self._pronunciations)
 
-    def _keep_speaker_open(self) -> None:
-        if self._device != self._settings.device:
-            self._device = self._settings.device
-            self._close_speaker()
-            self._open_speaker(look_first=True)
-        elif self._speaker and not self._speaker.working:
-            self._lose_speaker(f"The audio output {self._speaker.name!r} stopped; check its connection.")
-        elif not self._speaker and (not self._failed_at or time.monotonic() - self._failed_at > REOPEN_S):
-            self._open_speaker(look_first=bool(self._failed_at))
-
-    def _open_speaker(self, *, look_first: bool) -> None:
-        try:
-            if look_first:
-                look_again()
-            self._speaker = Speaker(self._device, self._notices.put)
-        except SaysoError as error:
-            self._lose_speaker(str(error))
-
-    def _lose_speaker(self, reason: str) -> None:
-        if reason != self._speaker_reason:
-            log.warning(reason)
-        self._speaker_reason, self._failed_at = reason, time.monotonic()
-        self._close_speaker()
-
-    def _close_speaker(self) -> None:
-        speaker, self._speaker = self._speaker, None
-        if speaker:
-            self._past_underruns += speaker.underruns
-            speaker.close()
+    def _relay(self) -> str:
+        """Pass on the process's news until it ends, and say why it did."""
+        while not self._closed.is_set() and (message := self._child.link.wait()):
+            match message:
+                case Heard() if listener := self._listeners.get(message.number):
+                    listener(*message.arguments)
+                case SoundStatus():
+                    self._report(message)
+                    if not message.loading:
+                        self._loaded.set()
+                case Failed():
+                    return message.message
+        return "The voice stopped, and is being started again."

@@ -6,23 +6,27 @@ import logging
 import threading
 import time
 from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.voices import download_voice, find_voice
+from app.session.link import explain
+from app.voices import download_voice, find_voice, survey_of
 from decoder.arrays import Floats
 from decoder.errors import SaysoError
+from decoder.language.phonemes import Word
 
 if TYPE_CHECKING:
     from decoder.voice.piper import Voice
+    from decoder.voice.survey import Survey
 
 CACHED_PHRASES = 64
 STALE_S = 10.0  # words that have waited this long, for the voice to load, are no longer what is meant
 RETRY_S = 60.0
 LOADING = "The voice is loading."
 DOWNLOADING = "The voice is being downloaded (64 MB, once)."
+SURVEYING = "This voice's units are being prepared (once), so whole words are spoken."
 
 Line = tuple[str, float]  # text and speaking rate
 log = logging.getLogger(__name__)
@@ -36,20 +40,26 @@ class _Request:
 
 
 class Synthesiser:
-    """Only `join` waits. `reason` is empty once the voice is ready; `changed` is called on any news."""
+    """Nothing waits. `reason` is empty once the `voice` is ready."""
 
-    def __init__(self, folder: Path | None, changed: Callable[[], None]) -> None:
+    def __init__(self, folder: Path | None, pronunciations: Mapping[str, Word]) -> None:
+        self.pronunciations = pronunciations
         self.reason = LOADING
-        self._folder, self._changed = folder, changed
-        self._voice: Voice | None = None
+        self.survey_reason = ""
+        self._folder = folder
+        self._survey: Survey | None = None
+        self.voice: Voice | None = None
         self._cache: OrderedDict[Line, Floats] = OrderedDict()
         self._requests: deque[_Request] = deque()
         self._likely: Line | None = None
         self._under_way: Line | None = None
         self._closed = False
         self._work = threading.Condition()
-        self._thread = threading.Thread(target=self._run, name="voice", daemon=True)
-        self._thread.start()
+        threading.Thread(target=self._run, name="voice", daemon=True).start()
+
+    @property
+    def loading(self) -> bool:
+        return self.reason in (LOADING, DOWNLOADING)
 
     @property
     def busy(self) -> bool:
@@ -58,7 +68,7 @@ class Synthesiser:
     def request(self, line: Line, deliver: Callable[[Floats, float], None]) -> None:
         """Call ``deliver(samples, rate_hz)`` when the line is ready, in the order of asking."""
         with self._work:
-            if self.reason not in ("", LOADING, DOWNLOADING):
+            if self.reason and not self.loading:
                 return
             if not self._requests and self._under_way != line:
                 self._abandon()
@@ -86,14 +96,29 @@ class Synthesiser:
             self.cancel()
             self._work.notify()
 
-    def join(self) -> None:
-        """Wait for the thread, as native code must not outlive the interpreter. A download may."""
-        while self._thread.is_alive() and self.reason != DOWNLOADING:
-            self._thread.join(timeout=0.1)
+    def pronounce(self, pronunciations: Mapping[str, Word]) -> None:
+        with self._work:
+            self.pronunciations = pronunciations
+            self._cache.clear()
+            if self.voice:
+                self.voice.pronunciations = pronunciations
+
+    def survey(self) -> Survey | None:
+        """What units sound like in this voice. It is begun when first asked for; see `survey_reason`."""
+        if self.voice and not (self._survey or self.survey_reason):
+            self.survey_reason = SURVEYING
+            threading.Thread(target=self._make_survey, args=[self.voice], name="survey", daemon=True).start()
+        return self._survey
+
+    def _make_survey(self, voice: Voice) -> None:
+        try:
+            self._survey, self.survey_reason = survey_of(voice), ""
+        except Exception as error:  # words can still be spoken
+            self.survey_reason = explain(error, "preparation of units")
 
     def _abandon(self) -> None:
-        if self._voice and self._under_way:
-            self._voice.abandon()
+        if self.voice and self._under_way:
+            self.voice.abandon()
 
     def _run(self) -> None:
         while not self._closed:
@@ -102,7 +127,7 @@ class Synthesiser:
             except Exception as error:  # whatever befalls the voice, text must go on
                 log.warning("The voice failed: %s", type(error).__name__)  # its message may quote speech
                 known = isinstance(error, SaysoError | OSError)
-                self._set_reason(str(error) if known else f"The voice failed ({type(error).__name__}).")
+                self.reason = str(error) if known else f"The voice failed ({type(error).__name__})."
                 with self._work:
                     self.cancel()
                     self._work.wait_for(lambda: self._closed, timeout=RETRY_S)
@@ -112,15 +137,15 @@ class Synthesiser:
         if model is None:
             if self.reason != LOADING:  # the network is tried once; after that only 'sayso fetch' helps
                 raise SaysoError(self.reason)
-            self._set_reason(DOWNLOADING)
+            self.reason = DOWNLOADING
             model = download_voice()
-            self._set_reason(LOADING)
+            self.reason = LOADING
         from decoder.voice.piper import Voice
 
-        self._voice = Voice(model)
-        self._voice.synthesise("Ready")  # the first run is slow
-        self._set_reason("")
-        return self._voice
+        self.voice = Voice(model)
+        self.pronounce(self.pronunciations)
+        self.reason = ""
+        return self.voice
 
     def _serve(self, voice: Voice) -> None:
         while line := self._next_line():
@@ -144,14 +169,9 @@ class Synthesiser:
             return self._under_way
 
     def _deliver_ready(self) -> None:
-        while self._voice and self._requests and self._requests[0].line in self._cache:
+        while self.voice and self._requests and self._requests[0].line in self._cache:
             request = self._requests[0]
             self._cache.move_to_end(request.line)
             if time.monotonic() - request.made_at < STALE_S:
-                request.deliver(self._cache[request.line], self._voice.rate_hz)
+                request.deliver(self._cache[request.line], self.voice.rate_hz)
             self._requests.popleft()  # only now, so that `busy` lasts until the speaker has it
-        self._changed()
-
-    def _set_reason(self, reason: str) -> None:
-        self.reason = reason
-        self._changed()

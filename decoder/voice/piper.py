@@ -2,9 +2,9 @@
 
 import json
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,9 @@ import numpy as np
 
 from decoder.arrays import Floats, Ints
 from decoder.errors import SaysoError
+from decoder.language.phonemes import Word
 from decoder.voice.graph import SPEAKER, split
+from decoder.voice.spelling import STRESS, VOWEL_SYMBOLS, respell
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when onnxruntime is imported
 
@@ -25,7 +27,9 @@ MARGIN_S = 0.015  # kept round the speech, for soft consonants
 SENTENCE_GAP_S = 0.25
 APART = " ' "  # between words, it keeps eSpeak from running them together
 PUNCTUATION = " ,.:;?!"
-TRIAL = "Now, I would like a glass of water, and to talk for a while."
+TRIAL = "So, she took a hot cup of tea, to keep fit."
+VOICELESS = "ptkfshʃ"
+WORD = re.compile(r"\w+(?:'\w+)*")
 LENGTH_SCALES = np.geomspace(0.1, 4, 80)
 
 
@@ -38,10 +42,6 @@ class Prior:
 
     states: Floats
     lengths: Floats
-
-    @staticmethod
-    def token(symbol: int) -> int:
-        return 2 * symbol + 2
 
     def counts(self, rate: float = 1.0) -> Ints:
         """Frames for each token. Each gets at least one, so the whole is not proportional to the scale."""
@@ -64,6 +64,7 @@ class Voice:
         options.enable_cpu_mem_arena = False  # an arena keeps the longest sentence's memory for good
         options.log_severity_level = 4  # failures are raised; an abandoned run is not one
         self.model = model
+        self.pronunciations: Mapping[str, Word] = {}  # lower-case words that are not left to eSpeak
         self._run = onnxruntime.RunOptions()
         try:
             self._config = PiperConfig.from_dict(json.loads(Path(f"{model}.json").read_bytes()))
@@ -71,9 +72,7 @@ class Voice:
                 onnxruntime.InferenceSession(part, options, ["CPUExecutionProvider"]) for part in split(model)
             )
             self._piper = PiperVoice(self._encoder, self._config)
-            state = self.prior([]).states[:1]
-            self.channels = state.shape[1] // 2
-            self.frame_samples = len(self.sound(self.latent(state, np.zeros((1, self.channels)))))
+            self._try_out()
         except Exception as error:  # onnxruntime's errors share no base class
             raise SaysoError(
                 f"{model.name} is not a working Piper voice; choose another or run 'sayso fetch --again'."
@@ -92,7 +91,7 @@ class Voice:
         gap = np.zeros(round(SENTENCE_GAP_S * self.rate_hz / rate), dtype=np.float32)
         pieces = []
         try:
-            for symbols in filter(None, self._sentences(_as_sentence(text))):
+            for symbols in filter(None, self._sentences(WORD.sub(self._marked_up, _as_sentence(text)))):
                 pieces += [self._trimmed(self.render(self.prior(symbols, run).frames(rate), run)), gap]
         except Exception:
             if run.terminate:
@@ -104,18 +103,22 @@ class Voice:
         """From another thread: give up the `synthesise` that is under way."""
         self._run.terminate = True
 
-    def spell(self, words: Sequence[str]) -> list[str]:
-        """The voice's own symbols for each word, as it is said in this company."""
+    def spell(self, words: Sequence[str], *, own: bool = True) -> list[str]:
+        """The voice's symbols for each word, as it is said in this company or in `pronunciations`."""
         spelled = self._symbols(APART.join(words)).split()
-        if len(spelled) == len(words):
-            return spelled
-        return [self._symbols(word) for word in words]  # one of them is read as several, or as none
+        if len(spelled) != len(words):  # one of them is read as several, or as none
+            spelled = [self._symbols(word) for word in words]
+        return [(own and self._own(word)) or symbols for word, symbols in zip(words, spelled, strict=True)]
 
     def prior(self, symbols: Sequence[str], run: Any = None) -> Prior:
         ids = np.array([self._piper.phonemes_to_ids(list(symbols))], dtype=np.int64)
         scales = np.array([0, self._config.length_scale, self._config.noise_w_scale], dtype=np.float32)
         means, spreads, lengths = _call(self._encoder, run, ids, np.array([ids.size], dtype=np.int64), scales)
         return Prior(np.concatenate([means[0], spreads[0]]).T, lengths.ravel())
+
+    def token(self, symbol: int) -> int:
+        """The first of the two tokens of a prior in which this symbol is heard."""
+        return 2 * symbol + self._first_token
 
     def latent(self, frames: Floats, noise: Floats, run: Any = None) -> Floats:
         """The flow: priors ``[frames, 2 * channels]`` and unit noise to ``[frames, channels]``."""
@@ -134,18 +137,22 @@ class Voice:
         noise = np.random.default_rng(0).standard_normal((len(frames), self.channels))
         return self.sound(self.latent(frames, noise, run), run)
 
-    @cached_property
-    def gain(self) -> float:
-        """Brings the voice to its usual loudness where the peak cannot be known beforehand."""
-        return PEAK / float(np.abs(self.render(self.prior(self._sentences(TRIAL)[0]).frames())).max())
+    def _try_out(self) -> None:
+        """Learn from one sentence what streaming must know beforehand: loudness, silence and alignment."""
+        symbols = self._sentences(TRIAL)[0]
+        prior = self.prior(symbols)
+        frames = prior.frames()
+        self.channels = frames.shape[1] // 2
+        samples = self.render(frames).reshape(len(frames), -1)
+        self.frame_samples: int = samples.shape[1]
+        self.gain = PEAK / float(np.abs(samples).max())
+        self.pause: Floats = frames[3 + np.convolve(samples.var(axis=1), np.ones(7), "valid").argmin()]
 
-    @cached_property
-    def pause(self) -> Floats:
-        """The prior of silence: the quietest frame of a sentence that has pauses."""
-        frames = self.prior(self._sentences(TRIAL)[0]).frames()
-        power = np.square(self.render(frames)).reshape(len(frames), -1).mean(axis=1)
-        quietest: Floats = frames[3 + np.convolve(power, np.ones(7), "valid").argmin()]
-        return quietest
+        # A voice aligned itself in training, and may make each sound up to two tokens before its symbol.
+        hum = np.log(samples.reshape(len(frames), -1, 16).mean(axis=2).var(axis=1) + 1e-9)  # below 700 Hz
+        voiced = np.repeat([(one in VOWEL_SYMBOLS + STRESS) - (one in VOICELESS) for one in symbols], 2)
+        expected = [np.repeat(np.pad(voiced, (first, 3 - first)), prior.counts()) for first in range(3)]
+        self._first_token = int(np.argmax(np.array(expected) @ (hum - hum.mean())))
 
     def _sentences(self, text: str) -> list[list[str]]:
         known = self._config.phoneme_id_map
@@ -153,6 +160,12 @@ class Voice:
 
     def _symbols(self, text: str) -> str:
         return " ".join("".join(symbols).strip(PUNCTUATION) for symbols in self._sentences(_plain(text)))
+
+    def _own(self, word: str) -> str:
+        return respell(self.pronunciations.get(word.casefold(), ()), self._symbols)
+
+    def _marked_up(self, word: re.Match[str]) -> str:
+        return f"[[{own}]]" if (own := self._own(word[0])) else word[0]
 
     def _trimmed(self, audio: Floats) -> Floats:
         audio *= PEAK / max(float(np.abs(audio).max()), 1e-6)

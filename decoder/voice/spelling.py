@@ -1,5 +1,6 @@
 """Relating a word's dictionary phonemes to the symbols that a voice uses for it, whatever its accent."""
 
+from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
 
@@ -13,7 +14,10 @@ IH:ɪᵻ IY:iː JH:dʒ K:k L:l M:m N:n NG:ŋ OW:oəʊ OY:ɔɪ P:p R:ɹrəː S:s 
 ZH:ʒ"""  # noqa: RUF001
 SYMBOLS = dict(pair.split(":") for pair in _SYMBOLS.split())
 VOWEL_SYMBOLS = "".join(SYMBOLS[name] for name in SYMBOLS if "vowel" in TRAITS[name])
-STRESS = "ˈˌ"  # noqa: RUF001
+STRESS = "ˈˌ"
+_KEY_WORDS = """AA:bot AE:bat AH:bud AO:bought AW:bout AY:bite EH:bet ER:bird EY:bait IH:bit IY:beat OW:boat
+OY:void UH:book UW:boot"""
+KEY_WORDS = dict(pair.split(":") for pair in _KEY_WORDS.split())  # each vowel between two plain consonants
 WORST = 1.0  # a word that fits worse is another word to the voice, such as an abbreviation
 
 
@@ -35,6 +39,21 @@ def share(symbols: str, word: Word) -> list[slice] | None:
         if symbols[at] in STRESS or best[at, phoneme - 1] <= best[at, phoneme]:
             starts.insert(0, at)
     return [slice(start, stop) for start, stop in pairwise(starts)]
+
+
+def respell(word: Word, symbols_of: Callable[[str], str]) -> str:
+    """Phonemes in a voice's symbols, with its own accent's vowels and the stress on the first full one."""
+    vowels = [at for at, phoneme in enumerate(word) if phoneme in KEY_WORDS]
+    stressed = min(vowels, key=lambda at: word[at] in ("AH", "ER"), default=None)
+    spelled = []
+    for at, phoneme in enumerate(word):
+        if phoneme not in KEY_WORDS:
+            spelled.append(SYMBOLS[phoneme] if phoneme in ("CH", "JH") else SYMBOLS[phoneme][0])
+        elif phoneme == "AH" and at != stressed:
+            spelled.append("ə")
+        else:
+            spelled.append(symbols_of(KEY_WORDS[phoneme])[1:-1].lstrip("" if at == stressed else STRESS))
+    return "".join(spelled)
 
 
 def _misfit(symbol: str, phoneme: str) -> float:

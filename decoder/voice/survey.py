@@ -14,12 +14,13 @@ from decoder.language.phonemes import PHONEMES
 from decoder.language.pronounce import pronounce_word
 from decoder.language.text import words
 from decoder.voice.spelling import share
-from decoder.voice.units import Context, contexts
+from decoder.voice.units import EDGE, Context, contexts
 
 if TYPE_CHECKING:
-    from decoder.voice.piper import Prior, Voice
+    from decoder.voice.piper import Voice
 
-PARTS = 6  # of a phoneme: the blank that leads into it, four quarters, and the blank that leads out
+QUARTERS = 4
+PARTS = QUARTERS + 2  # of a phoneme; the last two are its dying away, and last only at the end of a word
 Listen = Callable[[Floats, float], Floats]  # samples and their rate, to evenly spaced ``[time, features]``
 
 
@@ -56,9 +57,10 @@ def survey(voice: Voice, sentences: Sequence[str], listen: Listen | None = None)
 
 
 def _read(voice: Voice, sentence: list[str], listen: Listen | None) -> Iterator[tuple[Context, list[Floats]]]:
-    spelled = voice.spell(sentence)
+    spelled = voice.spell(sentence, own=False)
     prior = voice.prior(" ".join(spelled) + ".")
-    edges = np.concatenate([[0], np.cumsum(prior.counts())])
+    counts = prior.counts()
+    edges = np.concatenate([[0], np.cumsum(counts)])
     frames = prior.frames()
     features = frames[:, : voice.channels]
     if listen:
@@ -67,15 +69,11 @@ def _read(voice: Voice, sentence: list[str], listen: Listen | None) -> Iterator[
     offset = 0
     for word, symbols in zip(map(pronounce_word, sentence), spelled, strict=True):
         for context, run in zip(contexts(word), share(symbols, word) or [], strict=False):
-            first, last = prior.token(offset + run.start), prior.token(offset + run.stop - 1)
-            states, lengths = _parts(prior, frames, edges, first, last)
-            yield context, [states, lengths, features[edges[first] : edges[last + 2]].mean(axis=0)]
+            start, stop = voice.token(offset + run.start), voice.token(offset + run.stop)
+            tokens = np.repeat(np.arange(start, stop), QUARTERS).reshape(QUARTERS, -1)
+            weights = counts[tokens] / QUARTERS
+            quarters = np.einsum("qt,qtc->qc", weights / weights.sum(axis=1)[:, None], prior.states[tokens])
+            states = np.vstack([quarters, prior.states[stop : stop + 2]])
+            lengths = np.concatenate([weights.sum(axis=1), counts[stop : stop + 2] * (context[2] == EDGE)])
+            yield context, [states, lengths, features[edges[start] : edges[stop]].mean(axis=0)]
         offset += len(symbols) + 1
-
-
-def _parts(prior: Prior, frames: Floats, edges: Ints, first: int, last: int) -> tuple[Floats, Floats]:
-    core = frames[edges[first] : edges[last + 1]]
-    quarters = np.repeat(core, PARTS - 2, axis=0).reshape(PARTS - 2, len(core), -1).mean(axis=1)
-    states = np.vstack([prior.states[first - 1], quarters, prior.states[last + 1]])
-    into, out = edges[first] - edges[first - 1], edges[last + 2] - edges[last + 1]
-    return states, np.array([into, *[len(core) / len(quarters)] * len(quarters), out])

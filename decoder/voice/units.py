@@ -15,7 +15,7 @@ Context = tuple[int, int, int]  # previous, phoneme, next
 
 @dataclass(frozen=True, eq=False)
 class UnitInventory:
-    """`phonemes` is ``[units]``, each unit's index in `PHONEMES`; `table` is ``[previous, phoneme, next]``."""
+    """`phonemes` holds each unit's index in `PHONEMES`; `table` is ``[previous, phoneme, next]``."""
 
     phonemes: Ints
     table: Ints

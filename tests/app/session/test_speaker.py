@@ -1,15 +1,16 @@
 import ctypes
+from functools import partial
 
 import numpy as np
 import pytest
 
-from app.session.playlist import MAX_CLIPS, Playlist
+from app.session.playlist import MAX_PHRASES, Playlist
 from app.session.speaker import Speaker
 
 
-def played(playlist, count, notices=None):
+def played(playlist, count):
     block = np.full((count, 2), np.nan, dtype=np.float32)
-    playlist.fill(block, ([] if notices is None else notices).append)
+    playlist.fill(block)
     return block[:, 1]
 
 
@@ -37,17 +38,36 @@ def test_stopping_does_not_click():
 
 def test_the_delay_cannot_grow_without_end():
     playlist, notices = Playlist(8000), []
-    playlist.add(np.ones(100), "sounding")
-    played(playlist, 10, notices)
+    playlist.add(np.ones(100), partial(notices.append, "sounding"))
+    played(playlist, 10)
     for number in range(1, 11):
-        playlist.add(np.ones(100), number)
-    played(playlist, 2000, notices)
-    assert list(filter(None, notices)) == ["sounding", *range(12 - MAX_CLIPS, 11)]
+        playlist.add(np.ones(100), partial(notices.append, number))
+    played(playlist, 2000)
+    assert notices == ["sounding", *range(12 - MAX_PHRASES, 11)]
+
+
+def test_a_run_is_seamless_whole_and_not_cut_into():
+    playlist, run = Playlist(8000), np.linspace(0, 0.5, 2000, dtype=np.float32)
+    for number, chunk in enumerate(np.split(run, 20)):
+        playlist.extend(chunk, last=number == 19)
+        playlist.add(-np.ones(100))
+    sound = played(playlist, 2100)
+    np.testing.assert_array_equal(sound[:2000], run)
+    assert (sound[2050], playlist.gaps) == (-1, 0)
+
+
+def test_a_late_chunk_is_counted_and_does_not_click():
+    playlist = Playlist(8000)
+    playlist.extend(np.linspace(0, 1, 100), last=False)
+    starved = [played(playlist, 150), played(playlist, 150)]
+    playlist.extend(np.linspace(1, 0, 100), last=True)
+    assert np.abs(np.diff(np.concatenate([*starved, played(playlist, 200)]))).max() < 0.03
+    assert (playlist.gaps, playlist.playing) == (1, False)
 
 
 @pytest.fixture
 def speaker(virtual_speaker):
-    speaker = Speaker(None, lambda _: None)
+    speaker = Speaker(None)
     yield speaker
     speaker.close()
 

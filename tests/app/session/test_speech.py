@@ -1,3 +1,5 @@
+import ctypes
+import multiprocessing
 import sys
 import threading
 
@@ -6,7 +8,11 @@ import pytest
 
 from app.session import speaker
 from app.session.speech import SoundStatus, Speech, VoiceSettings
+from app.voices import unit_inventory
 from decoder.errors import SaysoError
+from decoder.events import WORD_GAP, Guess, Settled
+from decoder.language.pronounce import pronounce_word
+from decoder.voice.matching import VoiceMatch
 
 LONG = "I would like to sit by the window this afternoon and look at the garden for as long as the sun is out"
 
@@ -22,6 +28,15 @@ class Listener:
     def say(self, text):
         self.speech.say(text, lambda: self.started.append(text))
 
+    def stream(self, text, inventory=None):
+        for word in text.lower().split():
+            units = (*inventory.spell(pronounce_word(word)), WORD_GAP) if inventory else ()
+            self.speech.stream(Settled(0, (word,), (), units, None), self.started.extend)
+
+
+def voice_processes():
+    return [child for child in multiprocessing.active_children() if child.name == "sayso voice"]
+
 
 @pytest.fixture
 def listen():
@@ -34,7 +49,8 @@ def listen():
     yield start
     for listener in listeners:
         listener.speech.close()
-    assert not {"voice", "speaker"} & {thread.name for thread in threading.enumerate()}
+    assert not [thread for thread in threading.enumerate() if thread.name == "speech"]
+    assert not voice_processes()
 
 
 def test_phrases_are_heard_in_order_at_the_chosen_volume(virtual_speaker, listen, wait_until):
@@ -60,10 +76,57 @@ def test_stop_cuts_the_phrase_short_and_drops_the_rest(virtual_speaker, listen, 
     assert virtual_speaker.sounded_s() < 5  # the whole phrase takes 12 s
 
 
+@pytest.mark.parametrize("kind", ["words", "units"])
+def test_streamed_words_are_all_heard_and_reported(virtual_speaker, listen, wait_until, kind):
+    inventory = unit_inventory()
+    listener = listen(kind=kind, match=VoiceMatch(170.0, 215.0))
+    wait_until(lambda: listener.status.ready)
+    assert ("no speech units" in listener.status.note) == (kind == "units")
+    listener.speech.use_units(inventory)
+    virtual_speaker.listen_for(0.2)
+    wait_until(lambda: not listener.status.note)
+    listener.stream("please open the big window now", inventory)
+    listener.speech.end_stream()
+    wait_until(lambda: len(listener.started) == 6 and not listener.status.speaking)
+    assert " ".join(listener.started) == "please open the big window now"
+    assert virtual_speaker.sounded_s() > 1
+
+
+def test_stop_silences_the_rest_of_the_utterance_only(virtual_speaker, listen, wait_until):
+    listener = listen()
+    listener.speech.wait_until_loaded(60)
+    listener.stream(LONG)
+    wait_until(lambda: listener.started)
+    listener.speech.stop()
+    listener.stream("never")
+    listener.speech.end_stream()
+    listener.stream("yes")
+    wait_until(lambda: "yes" in listener.started)
+    assert not {"out", "never"} & set(listener.started)
+
+
+def test_speech_goes_on_while_the_engine_keeps_its_interpreter(virtual_speaker, listen, wait_until):
+    listener = listen()
+    listener.speech.wait_until_loaded(60)
+    listener.stream(LONG)
+    before_s = wait_until(virtual_speaker.sounded_s)
+    ctypes.PyDLL(None).usleep(1_500_000)  # keeps Python's lock
+    assert virtual_speaker.sounded_s() > before_s + 0.5
+
+
+def test_a_voice_that_dies_is_reported_and_started_again(virtual_speaker, listen, wait_until):
+    listener = listen()
+    wait_until(lambda: listener.status.ready)
+    voice_processes()[0].kill()
+    wait_until(lambda: "stopped" in listener.status.reason)
+    wait_until(lambda: listener.status.ready)
+
+
 def test_a_prepared_guess_is_not_heard(virtual_speaker, listen, wait_until):
     listener = listen()
     wait_until(lambda: listener.status.ready)
     listener.speech.prepare("No")
+    listener.speech.expect(Guess(0, "no thank you", ()))
     virtual_speaker.listen_for(0.5)
     assert virtual_speaker.sounded_s() == 0
 
