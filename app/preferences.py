@@ -7,7 +7,7 @@ from pathlib import Path
 from app.paths import data_folder
 from app.records import from_plain, to_plain
 from app.scripts import care_phrases
-from app.session.speech import VoiceSettings
+from app.session.sound import VoiceSettings
 from decoder.errors import SaysoError
 from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings

@@ -14,7 +14,7 @@ from app.session import messages
 from app.session.blocks import Block, BlockKind
 from app.session.demo import start_demo
 from app.session.session import Session
-from app.session.speech import VoiceSettings
+from app.session.sound import VoiceSettings
 from app.sources.descriptions import Replay, Simulated
 from app.ui.application import run_window
 from app.ui.window import MainWindow
@@ -134,6 +134,7 @@ class _Run:
             "utterances": self._utterances,
             "spoken": self._spoken,
             "sound": "playing" if sound and sound.ready else f"silent: {sound.reason if sound else 'off'}",
+            "voice_note": sound.note if sound and sound.note else None,
             "peak_memory_mb": round(self._peak_mb["conversing"]),
             "missed_deadlines_calibrating": self._start[1]["missed_deadlines"],
             "audio_underruns_calibrating": self._start[1]["audio_underruns"],

@@ -164,7 +164,7 @@ class _Keyboard:
 
 def _show(update: Update) -> None:
     from app.session.messages import Answered, Connected, Problem, Said, Started
-    from app.session.speech import SoundStatus
+    from app.session.sound import SoundStatus
 
     match update:
         case Said() if update.utterance.decoded and not update.stale:
@@ -173,7 +173,7 @@ def _show(update: Update) -> None:
             print(update.confirmed, flush=True)
         case Problem(fatal=True):
             raise SaysoError(update.message)
-        case Problem(message=note) | SoundStatus(reason=note) if note:
+        case Problem(message=note) | SoundStatus(reason=note, loading=False) if note:
             print(note, file=sys.stderr)
         case Connected(warnings=warnings) if warnings:
             print(*warnings, sep="\n", file=sys.stderr)

@@ -6,7 +6,7 @@ from app.scripts import prompt_words
 from app.session.blocks import Block, BlockKind
 from app.session.messages import Setup
 from app.session.session import Session
-from app.session.speech import VoiceSettings
+from app.session.sound import VoiceSettings
 from app.sources.descriptions import Simulated
 from app.store.summaries import DEMO_PARTICIPANT
 from decoder.repertoire import Repertoire

@@ -13,13 +13,15 @@ from app.session.link import Link, explain
 from app.session.loader import Loader, Prepared
 from app.session.messages import STALE_S, Problem, Stepped
 from app.session.runner import BlockRunner
-from app.session.speech import Speech, VoiceSettings
+from app.session.sound import VoiceSettings
+from app.session.speech import Speech
 from app.session.stage import Stage
 from app.signals import Trial
 from app.store.journal import Journal
 from decoder.errors import SaysoError
 from decoder.events import Event, Guess, QualityChanged, Settled, Utterance
 from decoder.pipeline import STEP_S
+from decoder.repertoire import own_sounds
 
 IDLE_S = 0.004
 DRAIN_S = 5.0  # how long the last samples are waited for, once told to stop
@@ -212,6 +214,7 @@ class Engine:
         self._apply(prepared.change)
         if self._speech:
             self._speech.use_units(prepared.units)
+            self._speech.use_pronunciations(own_sounds(repertoire.pronunciations))
         if self._runner and bool(repertoire.phrases) != bool(before.phrases):
             self._runner.invite()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 import sys
 from contextlib import ExitStack
 from importlib import import_module
@@ -11,19 +12,20 @@ from multiprocessing.connection import Connection
 from app.session.commands import Ready
 from app.session.link import Link, exit_with_parent
 from app.session.messages import Setup
-from app.session.speech import Speech
 
-SWITCH_S = 0.001  # how long the loader, the log or the voice may keep the interpreter from the decoder
+SWITCH_S = 0.001  # how long the loader or the log may keep the interpreter from the decoder
 VOICE_WAIT_S = 5.0
 
 
 def run_engine(session: Link, setup: Setup, source_end: Connection) -> None:
     """The session sends `Attach`, and after `Ready`, `Begin`; the rest is for the `Engine`."""
     stay = exit_with_parent()
+    os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")  # for torch, whenever it is imported
     from threadpoolctl import threadpool_limits
 
     from app.session.engine import Engine
     from app.session.loader import Loader
+    from app.session.speech import Speech
     from decoder.language.pronounce import dictionary
     from decoder.pipeline import warm_up
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from app.session.changes import UseModel
 from app.session.commands import ChangeDecoder
@@ -101,7 +100,6 @@ class Loader:
         """A step on a spare pipeline finds what is wrong, and pays for what is slow only the first time."""
         if model is None:
             return
-        threadpool_limits(1)  # again, as this model may have brought torch with it
         spare = Pipeline(self._montage, first_sample=0)
         spare.use(model, wanted.repertoire, wanted.settings)
         spare.converse(True)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from app.session.blocks import Block, Outcome, Tally
-from app.session.speech import SoundStatus, VoiceSettings
+from app.session.sound import SoundStatus, VoiceSettings
 from app.signals import SignalInfo, Trial
 from app.sources.descriptions import SourceDescription
 from app.store.summaries import Calibration

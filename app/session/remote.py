@@ -11,7 +11,7 @@ from app.session.blocks import Block, BlockKind
 from app.session.changes import MarkBad
 from app.session.engine_process import run_engine
 from app.session.link import Child
-from app.session.speech import SoundStatus, VoiceSettings
+from app.session.sound import SoundStatus, VoiceSettings
 from app.store.summaries import Calibration
 from decoder.errors import SaysoError
 from decoder.repertoire import Repertoire

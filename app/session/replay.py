@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from threadpoolctl import threadpool_limits
 
 from app.formats.recording import open_recording
 from app.session.changes import from_log
 from app.session.decoding import Decoding
 from app.store.queries import session_history
+from app.store.summaries import History
 from decoder.events import Event, Utterance
+from decoder.models.model import Model
 from decoder.models.saving import load_model
 
 CHUNK_S = 2.0
@@ -18,16 +18,20 @@ CHUNK_S = 2.0
 
 def replay_session(session_id: int) -> list[Utterance]:
     """The utterances that were decoded live."""
-    with threadpool_limits(1):  # as in the engine: more threads add in another order, and round differently
-        return _replay(session_id)
-
-
-def _replay(session_id: int) -> list[Utterance]:
     history = session_history(session_id)
-    montage, folders = history.montage, history.model_folders
+    used = {details.get("calibration") for _, _, details in history.changes}
+    models = {
+        number: load_model(folder) for number, folder in history.model_folders.items() if number in used
+    }
+    with threadpool_limits(1):  # as in the engine: more threads add in another order, and round differently
+        return _replay(history, models)
+
+
+def _replay(history: History, models: dict[int, Model]) -> list[Utterance]:
+    montage = history.montage
     recording = open_recording(history.recording, with_trials=False)
     columns = recording.info.columns(montage.channels)
-    decoding = Decoding(montage, cache(lambda calibration: load_model(folders[calibration])))
+    decoding = Decoding(montage, models.__getitem__)
     utterances: list[Utterance] = []
 
     def keep(events: list[Event]) -> None:

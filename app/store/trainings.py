@@ -51,7 +51,8 @@ def unfinished_training(participant: str) -> Training | None:
 
 
 def _describe(training: Training) -> str:
-    return json.dumps({"format": FORMAT, **to_plain(training)})
+    as_read = from_plain(Training, to_plain(training))  # so that 3 and 3.0 minutes are one training
+    return json.dumps({"format": FORMAT, **to_plain(as_read)})
 
 
 def _home(participant: str) -> Path:

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from app.preferences import Preferences, load_preferences, save_preferences
-from app.session.speech import VoiceSettings
+from app.session.sound import VoiceSettings
 from decoder.errors import SaysoError
 from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings

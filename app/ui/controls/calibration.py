@@ -50,7 +50,7 @@ class CalibrationControls(QFrame):
             )
         )
 
-        self.earlier = table("Earlier calibrations", ["Made", "Kind", "Right"])
+        self.earlier = table("Earlier calibrations", ["Made", "Kind", "Phrases"])
         self.use = button("Use selected", self._use_selected)
         self.use.setEnabled(False)
         self.earlier.itemSelectionChanged.connect(
@@ -104,10 +104,10 @@ class CalibrationControls(QFrame):
             self.detail.say("Run a calibration block, or use one of the ways below.")
         else:
             checked = calibration.held_out_accuracy is not None
-            self.headline.say(f"{accuracy(calibration)} right on unseen trials" if checked else "In use")
+            self.headline.say(f"Unseen phrases: {accuracy(calibration)} right" if checked else "In use")
             self.detail.say(
-                f"{DECODER_NAMES[calibration.decoder]}, from {counted(calibration.trials, 'trial')}, "
-                f"{made(calibration)}. {word_errors(calibration)}"
+                f"{word_errors(calibration)} {DECODER_NAMES[calibration.decoder]}, "
+                f"from {counted(calibration.trials, 'trial')}, {made(calibration)}."
             )
         self._kept = calibrations(self._session.setup.participant)
         self.earlier.clear()

@@ -71,7 +71,7 @@ class VoiceControls(QFrame):
     def handle(self, update: messages.Update) -> None:
         if isinstance(update, SoundStatus):
             self.state.say(*("✓ Ready to speak", "good") if update.ready else ("▲ Silent", "warning"))
-            self.reason.say(update.reason or "Esc stops the voice at once.")
+            self.reason.say(update.reason or update.note or "Esc stops the voice at once.")
             self.check.setEnabled(update.ready)
         elif isinstance(update, messages.DecoderChanged):
             self._has_units = bool(update.calibration and update.calibration.has_units)

@@ -8,7 +8,7 @@ from app.session.blocks import Block, BlockKind
 from app.session.cut_off import CutOff
 from app.session.messages import Answered, BlockEnded, DecoderChanged, Problem, Said
 from app.session.replay import replay_session
-from app.session.speech import SoundStatus, VoiceSettings
+from app.session.sound import SoundStatus, VoiceSettings
 from app.sources.descriptions import Simulated, Stream
 from app.store import queries
 from decoder.events import Guess

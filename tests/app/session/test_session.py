@@ -23,7 +23,7 @@ from app.session.messages import (
     TrialEnded,
 )
 from app.session.replay import replay_session
-from app.session.speech import VoiceSettings
+from app.session.sound import VoiceSettings
 from app.sources.descriptions import Replay, Simulated, Stream
 from app.store import queries
 from app.store.database import database_path

@@ -4,7 +4,7 @@ from pathlib import Path
 from app.store.trainings import Training, begin_training, end_training, unfinished_training
 from decoder.training.plan import Plan
 
-NEURAL = Training((Path("day1.vhdr"),), Plan("rnnt", corpus=("Some text.",)), (900,))
+NEURAL = Training((Path("day1.vhdr"),), Plan("rnnt", minutes=3, corpus=("Some text.",)), (900,))
 
 
 def test_a_training_with_a_checkpoint_is_kept_through_others_until_it_ends():

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from app.session.messages import State, Status
-from app.session.speech import SoundStatus
+from app.session.sound import SoundStatus
 from app.ui.status import StatusStrip
 
 WELL = Status(
