@@ -1,6 +1,7 @@
-"""What matching gains and costs, for each clip: ``python -m tests.measure_own_voice KIND CLIP...``.
+"""What matching gains and costs, for each clip: ``python -m tests.measure_own_voice KIND COUNT CLIP...``.
 
-KIND is phrases, words or units. Needs praat-parselmouth, transformers and jiwer.
+KIND is phrases, words or units, and COUNT is up to 120 sentences.
+Needs praat-parselmouth, transformers and jiwer.
 Praat measures pitch, and Whisper-base listens.
 """
 
@@ -27,7 +28,8 @@ from decoder.voice.stream import VoiceStream, perform
 from decoder.voice.unit_sounds import UnitSounds
 from resources import PROMPTS
 
-SENTENCES = PROMPTS.read_text(encoding="utf-8").splitlines()[7::15][:40]
+LINES = PROMPTS.read_text(encoding="utf-8").splitlines()
+SENTENCES = [line for first in (7, 2, 12) for line in LINES[first::15][:40]]  # none that matching uses
 WORD_S = 0.45  # between settled words
 AT_ONCE = 7  # sentences in each of Whisper's 30 s windows
 PROCESSOR = WhisperProcessor.from_pretrained("openai/whisper-base")
@@ -93,5 +95,6 @@ def measure(clip, kind):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[2:]:
+    del SENTENCES[int(sys.argv[2]) :]
+    for name in sys.argv[3:]:
         print(measure(Path(name), sys.argv[1]), flush=True)
