@@ -153,7 +153,7 @@ class Player:
             sounds = UnitSounds(inventory, survey) if inventory and survey else None
             self._stream, self._made_for = VoiceStream(voice, sounds, match), wanted
 
-    def _play_phrase(self, on_start: Notice, samples: Floats, rate_hz: float) -> None:
+    def _play_phrase(self, on_start: Notice, samples: Floats, rate_hz: int) -> None:
         speaker, settings = self._output.speaker, self._settings
         if speaker and len(samples):
             if settings.match:

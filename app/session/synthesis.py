@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class _Request:
     line: Line
-    deliver: Callable[[Floats, float], None]
+    deliver: Callable[[Floats, int], None]
     made_at: float = field(default_factory=time.monotonic)
 
 
@@ -65,7 +65,7 @@ class Synthesiser:
     def busy(self) -> bool:
         return bool(self._requests)
 
-    def request(self, line: Line, deliver: Callable[[Floats, float], None]) -> None:
+    def request(self, line: Line, deliver: Callable[[Floats, int], None]) -> None:
         """Call ``deliver(samples, rate_hz)`` when the line is ready, in the order of asking."""
         with self._work:
             if self.reason and not self.loading:

@@ -17,7 +17,7 @@ def split(path: Path) -> Iterator[bytes]:
     decoder: latent frames -> sound
     """
     model = onnx.load(path)
-    nodes = list(model.graph.node)
+    nodes: list[onnx.NodeProto] = list(model.graph.node)
     makers = {name: node for node in nodes for name in node.output}
 
     def every(kind: str) -> list[onnx.NodeProto]:

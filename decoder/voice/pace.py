@@ -9,7 +9,7 @@ from decoder.events import Piece
 
 LEAD_S = 0.07  # the next chunk is made when this little is left to play: the later, the more is known
 BEHIND_S = (0.8, 3.0)  # with this much unsaid the voice begins to hurry, and hurries most
-ONSET_FRAMES = 3  # the least for a word's first token, which the silence before it would swallow
+ONSET_FRAMES = 3  # the least for a token at the start of a word, which the silence before it would swallow
 HURRY = 1.3
 FLUENT_RATE = 1.6  # keeps up with anyone, so even a voice that is set to be slow may reach it
 

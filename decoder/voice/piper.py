@@ -112,7 +112,9 @@ class Voice:
 
     def prior(self, symbols: Sequence[str], run: Any = None) -> Prior:
         ids = np.array([self._piper.phonemes_to_ids(list(symbols))], dtype=np.int64)
-        scales = np.array([0, self._config.length_scale, self._config.noise_w_scale], dtype=np.float32)
+        scales = np.array(
+            [0, self._config.length_scale, 0], dtype=np.float32
+        )  # no noise, so it is repeatable
         means, spreads, lengths = _call(self._encoder, run, ids, np.array([ids.size], dtype=np.int64), scales)
         return Prior(np.concatenate([means[0], spreads[0]]).T, lengths.ravel())
 

@@ -18,6 +18,7 @@ def load_listener(name: str) -> Listen:
     import torch
 
     logging.set_verbosity_error()  # it would list the layers that are left out
+    logging.disable_progress_bar()
     try:
         extractor = AutoFeatureExtractor.from_pretrained(name, trust_remote_code=False)
         if extractor.model_input_names[0] != "input_values":

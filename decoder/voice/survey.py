@@ -75,5 +75,5 @@ def _read(voice: Voice, sentence: list[str], listen: Listen | None) -> Iterator[
             quarters = np.einsum("qt,qtc->qc", weights / weights.sum(axis=1)[:, None], prior.states[tokens])
             states = np.vstack([quarters, prior.states[stop : stop + 2]])
             lengths = np.concatenate([weights.sum(axis=1), counts[stop : stop + 2] * (context[2] == EDGE)])
-            yield context, [states, lengths, features[edges[start] : edges[stop]].mean(axis=0)]
+            yield context, [states, lengths.astype(float), features[edges[start] : edges[stop]].mean(axis=0)]
         offset += len(symbols) + 1

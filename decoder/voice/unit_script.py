@@ -19,7 +19,7 @@ GATHER_S = 0.3  # the longest that a word, other than the first, waits in silenc
 GAP_S = 0.06  # the least silence between words
 LONGEST_HOLD_S = 0.4  # then the sound ends, rather than drone
 VOWEL_HOLD_S = 0.1  # spent in a vowel to spare the consonant after it
-HOLD_PART, VOWEL_HOLD_PART = 1, 2
+UNIT_S = 0.09  # a typical unit, for judging how much is unsaid
 STRETCH = 1.15  # of a word whose end is known
 CONSONANT_STRETCH, VOWEL_STRETCH = 1.3, 1.6  # until then
 
@@ -79,7 +79,7 @@ class UnitScript:
         return np.array(frames), words
 
     def _unsaid_s(self) -> float:
-        return (len(self._units) - self._place.index) * 0.09 / self._rate
+        return (len(self._units) - self._place.index) * UNIT_S / self._rate
 
     def _step(self, place: _Place, rate: float) -> Floats:
         """Move on by one frame."""
@@ -102,7 +102,7 @@ class UnitScript:
         sound = sounds.sound(previous, word[0], following)
         vowel = word[0] in sounds.vowels
         part = int(np.searchsorted(sound.ends, place.progress * sound.ends[-1]))
-        if whole or part < (VOWEL_HOLD_PART if vowel else HOLD_PART):
+        if whole or part < sound.hold:
             patience_s = 0.0
         elif len(word) == 1:
             patience_s = LONGEST_HOLD_S

@@ -17,10 +17,14 @@ SAME_NEIGHBOUR = 30.0  # and for each neighbour that is the one actually decoded
 
 @dataclass(frozen=True)
 class UnitSound:
-    """The priors of its parts, and the frame at which each part ends at the voice's own pace."""
+    """The priors of its parts, and the frame at which each part ends at the voice's own pace.
+
+    `hold` is the part in which it can best wait for the next unit.
+    """
 
     states: Floats
     ends: Floats
+    hold: int
 
 
 class UnitSounds:
@@ -45,4 +49,5 @@ class UnitSounds:
         lengths = weights @ survey.lengths[rows]
         if previous == EDGE:
             lengths[:2] = np.maximum(lengths[:2], ONSET_FRAMES / 2)
-        return UnitSound(np.tensordot(weights, survey.states[rows], axes=1), np.cumsum(lengths))
+        hold = 2 if unit in self.vowels else 1  # a plosive waits in its closure: a held burst sounds like SH
+        return UnitSound(np.tensordot(weights, survey.states[rows], axes=1), np.cumsum(lengths), hold)

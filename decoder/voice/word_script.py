@@ -1,4 +1,8 @@
-"""The `words` voice: each new word is read with its sentence so far and the guess at the rest."""
+"""The `words` voice: each new word is read with its sentence so far and the guess at the rest.
+
+A word cut out of running speech keeps scraps of its neighbours. So one that comes after the voice has fallen
+silent is read as a clause of its own, and only words that come close together are run together.
+"""
 
 from collections import deque
 from functools import lru_cache
@@ -12,8 +16,8 @@ from decoder.voice.pace import ONSET_FRAMES, hurried
 from decoder.voice.piper import Prior, Voice
 
 BEFORE, AHEAD = 4, 2  # words of context; more would only cost time
-FILLER = ("today", "too")  # stands in for an unknown rest of the sentence; its T makes a clean cut
-SLOW = 1.2
+FILLER = ("today", "too")  # stands in for the rest of the sentence, so that it does not sound finished
+APART_STRETCH = 1.3  # a word on its own has time to be clear
 
 
 class WordScript:
@@ -32,16 +36,19 @@ class WordScript:
     def expect(self, unsettled: tuple[str, ...]) -> None:
         """Do the reading now, in case the first of these words is the next to settle."""
         if unsettled:
-            self._read((unsettled + FILLER)[: 1 + AHEAD])
+            self._read(unsettled[:1], unsettled[1:])
 
     def add(self, piece: Piece, rate: float) -> None:
         if not piece.words:
             return
-        prior, starts = self._read(piece.words + (piece.ahead + FILLER)[:AHEAD])
-        counts = prior.counts(hurried(rate / SLOW, len(self._frames) * self._voice.frame_s))
+        prior, starts = self._read(piece.words, piece.ahead)
+        if self._frames:
+            counts = prior.counts(hurried(rate, len(self._frames) * self._voice.frame_s))
+        else:
+            counts = prior.counts(rate / APART_STRETCH)
+            onset = slice(starts[0], starts[0] + 2)
+            counts[onset] = np.maximum(counts[onset], ONSET_FRAMES)
         for word, start, stop in zip(piece.words, starts, starts[1:], strict=False):
-            if not self._frames:
-                counts[start] = max(counts[start], ONSET_FRAMES)
             frames = np.repeat(prior.states[start:stop], counts[start:stop], axis=0)
             self._frames += [(frame, None if at else word) for at, frame in enumerate(frames)]
         self._said = (self._said + piece.words)[-BEFORE:]
@@ -55,9 +62,11 @@ class WordScript:
         taken = [self._frames.popleft() for _ in range(min(count, len(self._frames)))]
         return np.array(frames), tuple(word for _, word in taken if word)
 
-    def _read(self, words: tuple[str, ...]) -> tuple[Prior, list[int]]:
-        """A prior with these words after those said; the token at which each starts, and one more would."""
-        spelled = self._voice.spell(self._said + words)
-        offsets = accumulate((len(symbols) + 1 for symbols in spelled), initial=0)
-        starts = [self._voice.token(offset) for offset in offsets]
-        return self._prior(" ".join(spelled) + "."), starts[len(self._said) :]
+    def _read(self, words: tuple[str, ...], ahead: tuple[str, ...]) -> tuple[Prior, list[int]]:
+        """A prior that holds these words, and the token at which each starts and the last ends."""
+        spelled = self._voice.spell(self._said + words + (ahead + FILLER)[:AHEAD])
+        before, new, after = spelled[: len(self._said)], spelled[len(self._said) : -AHEAD], spelled[-AHEAD:]
+        lead = "".join(f"{symbols} " for symbols in before) if self._frames else ""
+        text = f"{lead}{' '.join(new)}{'' if self._frames else ','} {' '.join(after)}."
+        offsets = accumulate((len(symbols) + 1 for symbols in new), initial=len(lead))
+        return self._prior(text), [self._voice.token(offset) for offset in offsets]

@@ -44,3 +44,15 @@ def test_a_damaged_voice_is_named(tmp_path, voice_model):
     (tmp_path / "cut.onnx.json").write_bytes(voice_model.with_suffix(".onnx.json").read_bytes())
     with pytest.raises(SaysoError, match=r"cut\.onnx is not a working Piper voice"):
         Voice(tmp_path / "cut.onnx")
+
+
+def test_words_keep_their_own_symbols(voice):
+    assert len(voice.spell(["out", "of", "a", "house"])) == 4  # eSpeak would run the first three together
+    assert [bool(symbols) for symbols in voice.spell(["a", "'", "1984"])] == [True, False, True]
+
+
+def test_an_edited_pronunciation_is_followed(voice, monkeypatch):
+    usual = len(voice.synthesise("Jo"))
+    monkeypatch.setattr(voice, "pronunciations", {"jo": ("JH", "OW", "S", "AH", "F", "IY", "N", "AH")})
+    assert voice.spell(["hello", "jo"])[1].endswith("nə")
+    assert len(voice.synthesise("Jo")) > 1.3 * usual
