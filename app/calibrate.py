@@ -24,7 +24,6 @@ from decoder.training.plan import Plan
 LEAD_IN_S = 0.8  # before a cue, where no other trial lies, shows the model what rest is
 
 
-@threadpool_limits.wrap(1, "blas")  # numpy's matrices here are too small to share out
 def calibrate(
     recordings: Sequence[Recording],
     plan: Plan = Plan(),  # noqa: B008
@@ -54,19 +53,23 @@ def calibrate(
 
         progress("Learning the voice's units", 0.0)
         inventory = unit_inventory(plan.speech_model)
-    examples: list[Example] = []
-    for recording in recordings:
-        for example in read_examples(recording, montage, plan):
-            examples.append(example)
-            progress("Reading trials", reading * len(examples) / len(trials))
-    calibration, progress = Calibration(examples, montage, plan, participant), within(progress, reading, 1)
-    if plan.decoder == "linear":
-        return calibration.linear(progress)
-    if threads:
-        import torch
+    with threadpool_limits(1, "blas"):  # numpy's matrices here are too small to share out
+        examples: list[Example] = []
+        for recording in recordings:
+            for example in read_examples(recording, montage, plan):
+                examples.append(example)
+                progress("Reading trials", reading * len(examples) / len(trials))
+        calibration, progress = (
+            Calibration(examples, montage, plan, participant),
+            within(progress, reading, 1),
+        )
+        if plan.decoder == "linear":
+            return calibration.linear(progress)
+        if threads:
+            import torch
 
-        torch.set_num_threads(threads)
-    return calibration.neural(inventory, deadline_s, checkpoint, progress)
+            torch.set_num_threads(threads)
+        return calibration.neural(inventory, deadline_s, checkpoint, progress)
 
 
 def read_examples(recording: Recording, calibrated: Montage, plan: Plan) -> Iterator[Example]:

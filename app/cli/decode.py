@@ -5,11 +5,12 @@ import csv
 import sys
 from pathlib import Path
 
-from app.cli.options import add_repertoire_arguments, repertoire_of
+from app.cli.options import add_repertoire_arguments, add_voice_arguments, repertoire_of, voice_of
 from app.cli.progress import progress_bar
 from app.signals import Trial, TrialType
 from decoder.errors import SaysoError
 from decoder.events import Utterance
+from decoder.repertoire import own_sounds
 from decoder.settings import DecodeSettings
 
 COLUMNS = ("onset", "duration", "text", "best", "decoded", "confidence")
@@ -37,15 +38,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("K", "J", "M"),
         help="of an RNN-T's search",
     )
+    parser.add_argument("--audio-dir", type=Path, metavar="DIR", help="write a WAV for each row")
+    add_voice_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from app.formats.recording import open_recording
     from app.offline import decode
+    from app.session.sound import VoiceSettings
     from decoder.models.saving import load_model
 
     settings = DecodeSettings(args.threshold, args.pause, args.beam)
     model, repertoire = load_model(args.model), repertoire_of(args)
+    voice = voice_of(args, model, VoiceSettings()) if args.audio_dir else None
     recording = open_recording(args.recording, with_trials=not args.continuous)
     if not args.continuous and not recording.trials:
         raise SaysoError(f"{recording.path.name} has no trials; add its events table, or use --continuous.")
@@ -59,6 +64,16 @@ def run(args: argparse.Namespace) -> None:
     else:
         by_cue = {row.utterance.cue: row for row in rows}
         rows, trials = [by_cue[cue] for cue in cues], list(recording.trials)
+    if voice:
+        from app import audio
+
+        timed = [
+            audio.Row(trial.cue(rate_hz).start, [*row.pieces, row.utterance])
+            for trial, row in zip(trials, rows, strict=True)
+        ]
+        with progress_bar() as progress:
+            own = own_sounds(repertoire.pronunciations)
+            audio.write_rows(args.audio_dir, timed, rate_hz, voice, model.units, progress, own)
     lines = [_line(trial, row.utterance) for trial, row in zip(trials, rows, strict=True)]
     csv.writer(sys.stdout, delimiter="\t", lineterminator="\n").writerows([COLUMNS, *lines])
 

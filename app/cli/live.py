@@ -15,10 +15,12 @@ from typing import TYPE_CHECKING
 from app.cli.options import (
     add_network_arguments,
     add_repertoire_arguments,
+    add_voice_arguments,
     network_of,
     not_negative,
     positive,
     repertoire_of,
+    voice_of,
 )
 from app.cli.progress import progress_bar
 from decoder.errors import SaysoError
@@ -44,8 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="in open vocabulary, speak words as they come, rather than each sentence once Enter confirms it",
     )
-    parser.add_argument("--voice", choices=("words", "units"), default="words", help="units needs an RNN-T")
-    parser.add_argument("--voice-clip", type=Path, metavar="CLIP", help="match the voice to this clip")
+    add_voice_arguments(parser)
     parser.add_argument("--threshold", type=float, help="the least confidence that is spoken")
     parser.add_argument("--pause", type=float, metavar="S", help="the pause that ends an utterance")
     parser.add_argument(
@@ -60,7 +61,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from app.own_voice import match_clip
     from app.preferences import load_preferences
     from app.session.blocks import Block, BlockKind
     from app.session.loader import load_own_model
@@ -71,10 +71,9 @@ def run(args: argparse.Namespace) -> None:
 
     repertoire = repertoire_of(args)
     model = load_own_model(args.model, args.participant)  # now, rather than after the wait for the stream
-    if args.voice == "units" and model.units is None:
-        raise SaysoError(f"The units voice needs an RNN-T, but this model is {model.card.decoder}.")
-    del model
     kept = load_preferences(args.participant)
+    voice = voice_of(args, model, kept.voice) if args.speak else None
+    del model
     own_words = dict(kept.repertoire.pronunciations) | dict(repertoire.pronunciations)
     repertoire = replace(
         repertoire, pronunciations=tuple(own_words.items()), corpus=kept.repertoire.corpus + repertoire.corpus
@@ -82,10 +81,6 @@ def run(args: argparse.Namespace) -> None:
     given = {"threshold": args.threshold, "pause_s": args.pause}
     settings = DecodeSettings(**{name: value for name, value in given.items() if value is not None})
     stream = Stream(args.stream, args.uid, network_of(args), args.wait)
-    voice = replace(kept.voice, kind=args.voice) if args.speak else None
-    if voice and args.voice_clip:
-        match, folder = match_clip(args.voice_clip)
-        voice = replace(voice, match=match, voice_folder=folder)
     streaming = args.streaming or not args.speak  # in silence there is nothing to confirm
     setup = Setup(args.participant, stream, repertoire, args.model, settings, voice, streaming=streaming)
     with Session(setup) as session:

@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import argparse
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from decoder.errors import SaysoError
+
 if TYPE_CHECKING:
+    from app.session.sound import VoiceSettings
     from app.sources.descriptions import Network
+    from decoder.models.model import Model
     from decoder.repertoire import Repertoire
 
 
@@ -70,3 +75,19 @@ def repertoire_of(args: argparse.Namespace) -> Repertoire:
         read_pronunciations(args.pronunciations) if args.pronunciations else (),
         read_corpus(args.corpus) if args.corpus else (),
     )
+
+
+def add_voice_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--voice", choices=("words", "units"), default="words", help="units needs an RNN-T")
+    parser.add_argument("--voice-clip", type=Path, metavar="CLIP", help="match the voice to this clip")
+
+
+def voice_of(args: argparse.Namespace, model: Model, usual: VoiceSettings) -> VoiceSettings:
+    if args.voice == "units" and model.units is None:
+        raise SaysoError(f"The units voice needs an RNN-T, but this model is {model.card.decoder}.")
+    if not args.voice_clip:
+        return replace(usual, kind=args.voice)
+    from app.own_voice import match_clip
+
+    match, folder = match_clip(args.voice_clip)
+    return replace(usual, kind=args.voice, match=match, voice_folder=folder)

@@ -16,7 +16,7 @@ TUNING = {
     "unit_weight": "of the unit head's loss",
     "drop_chance": "that a trial loses some of its features",
     "trim_s": "the most that is cut from a trial's start",
-    "splice_chance": "that a trial is made from the words of others",
+    "invent_chance": "that a trial's words are replaced by invented ones",
 }
 
 

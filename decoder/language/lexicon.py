@@ -34,6 +34,8 @@ class Lexicon:
         self.sounds |= own
         if not self.sounds:
             raise SaysoError("The vocabulary holds no words.")
+        if repertoire.vocabulary:
+            self.language.limit_to(self.sounds)
 
 
 def commonest(count: int) -> list[str]:

@@ -1,7 +1,7 @@
 """How likely a word is after the two before it: general English, blended with the team's own text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from math import exp, log
 from typing import Any
@@ -41,12 +41,18 @@ class LanguageModel:
             for word in (*words(sentence), END):
                 self._count(word, context)
                 context, size = (word, context[0]), size + 1
+        self._share = 0.0
         self._totals = {context: counts.total() for context, counts in self._followers.items()}
         self._weight = MOST_OWN_WEIGHT * size / (size + WORDS_FOR_HALF_WEIGHT)
 
     @property
     def own_words(self) -> list[str]:
         return [word for word in self._followers.get((), ()) if word != END]
+
+    def limit_to(self, vocabulary: Collection[str]) -> None:
+        """Share out what other words would have had: a rare word that is on a short list is meant to be said."""
+        unused = 1 - sum(exp(self.log_probability(word)) for word in (*vocabulary, END))
+        self._share = unused**2 / len(vocabulary)
 
     def log_probability(self, word: str, context: Context = ()) -> float:
         usual = general(word, context) or UNKNOWN
@@ -55,7 +61,7 @@ class LanguageModel:
             if counts := self._followers.get(context[:length]):
                 kept = max(counts[word] - DISCOUNT, 0)
                 own = (kept + DISCOUNT * len(counts) * own) / self._totals[context[:length]]
-        return log(self._weight * own + (1 - self._weight) * usual)
+        return log(self._weight * own + (1 - self._weight) * usual + self._share)
 
     def _count(self, word: str, context: Context) -> None:
         """A shorter context counts only the different longer ones that the word has followed."""

@@ -17,7 +17,7 @@ EFFECTS = 4  # the phoneme, its course in time, the one before, the one after
 
 # Neighbouring frames share most of their context, so each counts as this much of an observation.
 EVIDENCE_PER_FRAME = 0.3
-LANGUAGE_WEIGHT, WORD_BONUS = 1.0, 1.0
+LANGUAGE_WEIGHT, WORD_BONUS = 1.3, 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +58,7 @@ class LinearNetwork:
         return nearness(design(sounds) @ self.effects)
 
 
-def design(sounds: Sequence[Hashable]) -> Floats:
+def design(sounds: Sequence[Hashable] | Floats) -> Floats:
     """How much of each effect goes into each sound: ``[sounds, EFFECTS * SYMBOLS]``."""
     before, symbol, after, progress = np.array(sounds).T
     matrix = np.zeros((len(sounds), EFFECTS, SYMBOLS), np.float32)

@@ -10,7 +10,8 @@ from decoder.search.beam import Beam, Tokens, joined
 from decoder.search.tree import ROOT, Tree
 from decoder.settings import BeamSizes
 
-LANGUAGE_WEIGHT, WORD_BONUS = 0.6, 2.0
+LANGUAGE_WEIGHT, WORD_BONUS = 0.8, 0.0
+TOKEN_BONUS = 1.4  # the joiner has its own idea of which spellings are likely, which would count twice
 WIDTH = 14.0  # below the best score
 
 
@@ -56,7 +57,7 @@ class TransducerBeam(Beam):
 
     def _grow(self, tokens: Tokens, chances: Floats, floor: float) -> Tokens:
         owners, children, costs = self.tree.descend(tokens.nodes)
-        scores = tokens.scores[owners] + costs + chances[owners, self.tree.tokens[children]]
+        scores = tokens.scores[owners] + costs + TOKEN_BONUS + chances[owners, self.tree.tokens[children]]
         longer = Tokens(tokens.sentences[owners], children, np.zeros_like(children), scores)
         ending = tokens._replace(scores=tokens.scores + chances[:, GAP])
         # The language model can give back no more than the promise that was paid.

@@ -9,15 +9,13 @@ from decoder.arrays import Floats, Ints
 from decoder.features.timing import FRAME_RATE_HZ
 from decoder.language.phonemes import Word
 from decoder.models.neural.architecture import Architecture
-from decoder.training.pieces import Piece
+from decoder.training.inventor import Inventor
+from decoder.training.pieces import Piece, Trial
 from decoder.training.plan import Plan
 
 BATCH_TRIALS = 16
 LATEST_EMISSION_S = 0.16  # into a sound, by when its token must come
 LONGEST_REST_S = 4.0  # longer rests are cut up, so that they batch with speech
-ADDED_NOISE = 0.4  # of another stretch of rest, added to a trial so that its own noise is not memorised
-
-Trial = Sequence[Piece]
 
 
 @dataclass(frozen=True)
@@ -36,14 +34,20 @@ class Batch:
 class Batches:
     """Trials are filled out with real rest, so a network's state can run on from one batch to the next."""
 
-    def __init__(self, trials: Sequence[Trial], shape: Architecture, plan: Plan | None) -> None:
+    def __init__(
+        self,
+        trials: Sequence[Trial],
+        shape: Architecture,
+        plan: Plan | None = None,
+        inventor: Inventor | None = None,
+    ) -> None:
         """With no `plan` there is no augmentation, and every pass is the same."""
-        self._shape, self._plan, self._frame_s = shape, plan, shape.hop / FRAME_RATE_HZ
+        self._shape, self._plan, self._inventor = shape, plan, inventor
+        self._frame_s = shape.hop / FRAME_RATE_HZ
         most = round(LONGEST_REST_S / self._frame_s)
         self._trials = [trial for trial in trials if len(trial) > 1]
         for (rest,) in (trial for trial in trials if len(trial) == 1):
             self._trials += [[_part(rest, slice(at, at + most))] for at in range(0, len(rest.classes), most)]
-        self._words = [piece for trial in trials for piece in trial if piece.word]
         self._rests = [
             piece for trial in self._trials for piece in trial if not piece.word and len(piece.classes)
         ]
@@ -69,9 +73,8 @@ class Batches:
     def _varied(self, trial: Trial, rng: np.random.Generator) -> Trial:
         if self._plan is None or len(trial) == 1:
             return trial
-        lead, *words, tail = trial
-        if rng.random() < self._plan.splice_chance:
-            words = [self._words[index] for index in rng.integers(len(self._words), size=len(words))]
+        invented = rng.random() < self._plan.invent_chance
+        lead, *words, tail = self._inventor.after(trial, rng) if self._inventor and invented else trial
         trim = rng.integers(min(len(lead.classes), round(self._plan.trim_s / self._frame_s)) + 1)
         return [_part(lead, slice(trim, None)), *words, tail]
 
@@ -87,12 +90,9 @@ class Batches:
         offsets = np.cumsum([delay, *(len(piece.classes) for piece in trial)])
         opens = np.concatenate([piece.bounds + offset for piece, offset in zip(trial, offsets, strict=False)])
         windows = np.column_stack([opens, opens + latest - 1]).clip(max=frames - 1)
-        if self._plan:
-            noise = np.concatenate([piece.features for piece in self._filled([], frames, rng)])[:frames]
-            features += np.float32(rng.uniform(-ADDED_NOISE, ADDED_NOISE)) * noise.reshape(features.shape)
-            if rng.random() < self._plan.drop_chance:
-                share = rng.uniform(*self._plan.drop_shares)
-                features *= (rng.random(self._shape.features) >= share) / np.float32(1 - share)
+        if self._plan and rng.random() < self._plan.drop_chance:
+            share = rng.uniform(*self._plan.drop_shares)
+            features *= (rng.random(self._shape.features) >= share) / np.float32(1 - share)
         return features, classes[:frames], [piece.word for piece in trial if piece.word], windows
 
     def _filled(self, trial: Trial, frames: int, rng: np.random.Generator) -> list[Piece]:

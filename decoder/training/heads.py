@@ -6,6 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from decoder.arrays import Floats
 from decoder.language.phonemes import Word
 from decoder.models.neural.transducer import TransducerHead
 from decoder.training.batches import Batch
@@ -23,20 +24,17 @@ def head_loss(head: nn.Module, spell: Speller) -> HeadLoss:
     return _transducer(head, spell) if isinstance(head, TransducerHead) else _ctc(head, spell)
 
 
-def pretrain(
-    head: TransducerHead, spell: Speller, words: Sequence[Word], counts: Sequence[float], steps: int
-) -> None:
+def pretrain(head: TransducerHead, spell: Speller, words: Sequence[Word], odds: Floats, steps: int) -> None:
     """Teach the predictor and joiner which token follows which, with no signal; then freeze the predictor."""
     rng, device = np.random.default_rng(0), head.joiner.weight.device
     optimiser = torch.optim.AdamW(
         head.parameters(), PRETRAINING_RATE / head.predictor.embedding.embedding_dim
     )
-    for batch in rng.choice(len(words), (steps, PRETRAINING_WORDS), p=np.divide(counts, sum(counts))):
+    for batch in rng.choice(len(words), (steps, PRETRAINING_WORDS), p=odds / odds.sum()):
         targets = _padded([spell(words[index]) for index in batch]).to(device)
         predictions = _predictions(head, targets)[targets != IGNORED]
-        loss = nn.functional.nll_loss(
-            head(torch.zeros_like(predictions), predictions), targets[targets != IGNORED]
-        )
+        chances = head(torch.zeros_like(predictions), predictions)[:, :-1]  # text has no blanks
+        loss = nn.functional.cross_entropy(chances, targets[targets != IGNORED])
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()

@@ -34,7 +34,7 @@ class Recipe:
 
 RECIPES = {
     Signal.ECOG: Recipe(pool=8, look_back=3, look_ahead=2, components=40, dimensions=24),
-    Signal.EMG: Recipe(pool=4, look_back=6, look_ahead=6, components=40, dimensions=32),
+    Signal.EMG: Recipe(pool=4, look_back=10, look_ahead=8, components=40, dimensions=40),
 }
 FIRST_ROUNDS, SECOND_ROUNDS = 17, 4
 ROUNDS_PER_TIMING = 4

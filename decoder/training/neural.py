@@ -1,7 +1,7 @@
 """Trains a network, starting from what the linear model has found.
 
 From scratch, a thousand trials are too few for a network to find its own alignments. So the linear model
-lends it spatial filters, a sound for every frame, and the words from which new trials are spliced.
+lends it spatial filters, a sound for every frame, and the means to invent new trials.
 """
 
 import hashlib
@@ -28,16 +28,18 @@ from decoder.models.timing import GAP, SYMBOL
 from decoder.training.batches import Batch, Batches
 from decoder.training.examples import Example, Progress
 from decoder.training.heads import Speller, head_loss, pretrain
+from decoder.training.inventor import Inventor
 from decoder.training.loop import Checkpoint, Loop
 from decoder.training.pieces import cut_into_words
 from decoder.training.plan import Plan
 from decoder.voice.units import UnitInventory
 
-RATE = 0.6  # over the network's width
+RATE = 0.5  # over the network's width
 FRAME_WEIGHT = 0.3
 LABEL_SMOOTHING = 0.02
 PRIOR_FRAMES = 20  # granted to every class, so that one never heard is not favoured
-PRETRAINING_VOCABULARY = 5000
+COMMON_WORDS = 10_000  # that predictors are pretrained on, and trials invented from
+FLATTENING = 0.8  # of their frequencies, so that rare words are met
 PRETRAINING_STEPS = 200
 SHORTEST_RUN_S = 5.0
 
@@ -75,11 +77,24 @@ def fit_neural(
         heads.append((modules.units, lambda word: [*inventory.spell(word), shape.units], plan.unit_weight))
     resumable = Checkpoint(checkpoint, _identity(training, shape, plan)) if checkpoint else None
     progress("Learning how words are spelled", 0.0)
-    _pretrain(heads, plan, steps=0 if resumable and resumable.fits() else PRETRAINING_STEPS)
+    language, common = LanguageModel(plan.corpus), commonest(COMMON_WORDS)
+    words = [pronounce_word(word) for word in common]
+    odds = np.exp(FLATTENING * np.array([language.log_probability(word) for word in common]))
+    for head, spell, _ in heads:
+        if isinstance(head, TransducerHead):
+            pretrain(
+                head, spell, words, odds, steps=0 if resumable and resumable.fits() else PRETRAINING_STEPS
+            )
 
     loop = Loop(modules, Objective(modules, heads), RATE / shape.width, resumable)
     seconds = max(SHORTEST_RUN_S, deadline_s - time.monotonic())
-    loop.run(Batches(trials, shape, plan), Batches(unseen, shape, None), plan.epochs, seconds, progress)
+    loop.run(
+        Batches(trials, shape, plan, Inventor(trials, teacher, words, odds)),
+        Batches(unseen, shape),
+        plan.epochs,
+        seconds,
+        progress,
+    )
     timing = replace(teacher.timing, durations=teacher.timing.durations * teacher.hop / shape.hop)
     return NeuralNetwork(modules.cpu(), timing, inventory)
 
@@ -114,16 +129,6 @@ def _start_from(teacher: LinearNetwork, modules: Modules, classes: Ints) -> None
     modules.frames.bias.copy_(modules.log_prior)
     if isinstance(spatial := modules.transcriber.spatial, nn.Linear):
         spatial.weight.mul_(0.3)[: teacher.spatial.shape[1]] = torch.from_numpy(teacher.spatial.T)
-
-
-def _pretrain(heads: Sequence[tuple[nn.Module, Speller, float]], plan: Plan, steps: int) -> None:
-    language = LanguageModel(plan.corpus)
-    words = commonest(PRETRAINING_VOCABULARY)
-    sounds = [pronounce_word(word) for word in words]
-    counts = [np.exp(0.75 * language.log_probability(word)) for word in words]  # flattened, to see rare words
-    for head, spell, _ in heads:
-        if isinstance(head, TransducerHead):
-            pretrain(head, spell, sounds, counts, steps)
 
 
 def _identity(training: Sequence[Example], shape: Architecture, plan: Plan) -> str:

@@ -1,7 +1,7 @@
-"""Trials cut into words by the linear model's alignment, so that new trials can be spliced from them."""
+"""Trials cut into words by the linear model's alignment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -30,6 +30,9 @@ class Piece:
     bounds: Ints
 
 
+Trial = Sequence[Piece]
+
+
 def cut_into_words(example: Example, teacher: LinearNetwork, shape: Architecture) -> list[Piece]:
     """Rest, each word, and rest again; only rest if nothing was said, and nothing if it cannot be aligned."""
     rows = example.features.reshape(len(example.features) * shape.pool // shape.hop, -1)
@@ -49,12 +52,19 @@ def cut_into_words(example: Example, teacher: LinearNetwork, shape: Architecture
         stop = gap_end if number == len(example.pronunciation) else starts[state]
         classes = np.full(stop - first, _middle(REST))
         classes[: gap_end - first] = _middle(GAP)
-        for name, (start, end) in zip(word, pairwise(starts[states] - first), strict=True):
-            classes[start:end] = THIRDS * (
-                SYMBOL[name] + (np.arange(end - start) + 0.5) / max(1, end - start)
-            )
-        pieces.append(Piece(rows[first:stop], classes, word, starts[states] - first))
+        bounds = starts[states] - first
+        classes[: bounds[-1]] = frame_classes(word, bounds)
+        pieces.append(Piece(rows[first:stop], classes, word, bounds))
     return [*pieces, _rest(rows[stop:])]
+
+
+def frame_classes(word: Word, bounds: Ints) -> Ints:
+    """Which third of which phoneme each frame lies in."""
+    lengths = np.diff(bounds)
+    which = np.repeat(np.arange(len(word)), lengths)
+    progress = (np.arange(bounds[-1]) + 0.5 - bounds[which]) / lengths[which]
+    classes: Ints = (THIRDS * (np.array([SYMBOL[name] for name in word])[which] + progress)).astype(int)
+    return classes
 
 
 def _rest(features: Floats) -> Piece:

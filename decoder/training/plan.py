@@ -26,7 +26,7 @@ class Plan:
     The other fields apply to neural decoders. `minutes` limits the whole calibration. Units come from the
     voice's prior, or from the HuBERT-type `speech_model`. With probability `drop_chance`, a trial loses a
     share of its features within `drop_shares`; `trim_s` is the most that is cut from its start; and with
-    `splice_chance` its words are replaced by words from other trials.
+    `invent_chance` its words are replaced by invented ones.
     """
 
     decoder: str | None = None
@@ -35,13 +35,13 @@ class Plan:
     corpus: tuple[str, ...] = ()
     pronunciations: OwnWords = ()
     speech_model: str | None = None
-    epochs: int = 60
+    epochs: int = 50
     text_weight: float = 1.0
-    unit_weight: float = 1.0
+    unit_weight: float = 0.5
     drop_chance: float = 0.75
-    drop_shares: tuple[float, float] = (0.05, 0.25)
+    drop_shares: tuple[float, float] = (0.0, 0.15)
     trim_s: float = 1.0
-    splice_chance: float = 0.5
+    invent_chance: float = 0.6
 
     def __post_init__(self) -> None:
         for name, value, choices in (
@@ -60,7 +60,7 @@ class Plan:
             ("least share of features dropped", least, 0, most),
             ("greatest share of features dropped", most, least, 0.9),
             ("trim, in seconds,", self.trim_s, 0, 10),
-            ("chance of splicing", self.splice_chance, 0, 1),
+            ("chance of inventing", self.invent_chance, 0, 1),
         ):
             if not low <= number <= high:
                 raise SaysoError(f"The {name} must be from {low:g} to {high:g}, but it is {number:g}.")

@@ -23,7 +23,7 @@ BLANK = TEXT_TOKENS
 THIRDS = 3
 FRAME_CLASSES = (REST + 1) * THIRDS
 EVIDENCE_PER_FRAME = 0.7  # a recurrent network's frames are far from independent
-CTC_LANGUAGE_WEIGHT, CTC_WORD_BONUS = 0.8, 2.5
+CTC_LANGUAGE_WEIGHT, CTC_WORD_BONUS, CTC_TOKEN_BONUS = 1.0, 0.0, 1.0
 
 
 class Modules(nn.Module):
@@ -114,7 +114,7 @@ class NeuralNetwork:
 
 
 def _token_then_blanks(token: int) -> list[State]:
-    return [State(token, stay=0.0, leave=0.0), State(BLANK, stay=0.0, leave=0.0, skip=0.0)]
+    return [State(token, stay=0.0, leave=CTC_TOKEN_BONUS), State(BLANK, stay=0.0, leave=0.0, skip=0.0)]
 
 
 @torch.inference_mode()

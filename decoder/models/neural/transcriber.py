@@ -65,7 +65,12 @@ def _mixer(shape: Architecture) -> nn.Module:
         return nn.TransformerEncoder(layer, shape.layers, nn.LayerNorm(width), enable_nested_tensor=False)
     ways = 1 if shape.streams else 2
     return nn.GRU(
-        width, width // ways, shape.layers, batch_first=True, dropout=shape.dropout, bidirectional=ways == 2
+        width,
+        width // ways,
+        shape.layers,
+        batch_first=True,
+        dropout=shape.dropout * (shape.layers > 1),
+        bidirectional=ways == 2,
     )
 
 

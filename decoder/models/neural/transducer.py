@@ -6,6 +6,10 @@ from torch import Tensor, nn
 from decoder.arrays import Floats, Ints
 from decoder.models.neural.architecture import Architecture
 
+PREDICTION_SIZE = 0.3  # small beside the embedding, so that it does not saturate the joiner's tanh
+JOINER_GAIN = 3.0  # tanh is bounded, and the weights alone would take many passes to grow large enough
+BLANK_BIAS = 1.0
+
 
 class Predictor(nn.Module):
     """Layer-norm LSTM layers over one word's tokens. A state is the output, then each layer's memory."""
@@ -31,7 +35,7 @@ class Predictor(nn.Module):
             cell = keep.sigmoid() * cell + write.sigmoid() * news.tanh()
             x = read.sigmoid() * cell.tanh()
             after += [x, cell]
-        return torch.cat([self.output(x), *after], dim=1)
+        return torch.cat([PREDICTION_SIZE * self.output(x), *after], dim=1)
 
     def along(self, tokens: Tensor) -> Tensor:
         """The output after each of ``[words, length]`` tokens."""
@@ -50,10 +54,11 @@ class TransducerHead(nn.Module):
         self.gap = tokens - 1
         self.predictor = Predictor(tokens, shape)
         self.joiner = nn.Linear(shape.output, tokens + 1)
+        nn.init.constant_(self.joiner.bias[-1], BLANK_BIAS)
 
     def forward(self, embeddings: Tensor, predictions: Tensor) -> Tensor:
         logits: Tensor = self.joiner((embeddings + predictions[:, : self.joiner.in_features]).tanh())
-        return logits.float().log_softmax(dim=1)
+        return (JOINER_GAIN * logits).float().log_softmax(dim=1)
 
     @torch.inference_mode()
     def predict(self, tokens: Ints, states: Floats | None) -> Floats:
