@@ -3,6 +3,8 @@
 import os
 import time
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
@@ -10,6 +12,7 @@ import psutil
 
 from app.benchmarks import Figures, Options
 from app.formats.language import read_vocabulary
+from app.paths import data_folder
 from app.session import messages
 from app.session.blocks import Block, BlockKind
 from app.session.demo import start_demo
@@ -17,6 +20,7 @@ from app.session.session import Session
 from app.session.sound import VoiceSettings
 from app.sources.descriptions import Replay, Simulated
 from app.ui.application import run_window
+from app.ui.background import in_process
 from app.ui.window import MainWindow
 from decoder.errors import SaysoError
 from decoder.repertoire import Repertoire
@@ -36,13 +40,23 @@ def measure(options: Options) -> Figures:
 
 
 def start(options: Options) -> Session:
-    if options.recording is None:
+    if options.recording is None or options.model is None:
         return start_demo(Simulated(CHANNELS))
     repertoire = Repertoire(vocabulary=read_vocabulary(options.vocabulary) if options.vocabulary else ())
     source, voice = Replay(options.recording), VoiceSettings(kind=options.voice)
-    session = Session(messages.Setup("bench", source, repertoire, options.model, voice=voice, streaming=True))
+    model = in_process(copy_for_anyone, options.model).result()  # which keeps torch out of the window
+    session = Session(messages.Setup("bench", source, repertoire, model, voice=voice, streaming=True))
     session.engine.start_block(Block(BlockKind.CONVERSATION, speak=True))
     return session
+
+
+def copy_for_anyone(folder: Path) -> Path:
+    """A participant's own calibration may be timed too. The copy goes with the temporary data folder."""
+    from decoder.models.saving import load_model, save_model
+
+    model, copy = load_model(folder), data_folder() / "model"
+    save_model(replace(model, card=replace(model.card, participant=None)), copy)
+    return copy
 
 
 def resident_mb() -> float:

@@ -89,8 +89,9 @@ class Delivery:
         if shown.decoded and whole and not streamed and self.speak and not stale:
             spoken = self._say(row, shown.decoded)
         offered = utterance.cue is None and not stale and len(words(shown.offer)) > len(words(shown.decoded))
-        if offered:
+        if offered or shown.decoded:  # the conversation has moved on
             self.withdraw()
+        if offered:
             self._offer = Offer(row, utterance, held)
             if stage.speech:
                 stage.speech.prepare(utterance.offer)

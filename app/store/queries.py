@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import fields
 from datetime import UTC
 
 from sqlalchemy import select
@@ -70,9 +71,10 @@ def sessions() -> list[SessionSummary]:
 
 def utterances(session_id: int) -> list[LoggedUtterance]:
     said, trial = UtteranceRow, TrialRow
-    columns = (said.sample, said.start, said.stop, trial.prompted, said.best, said.decoded)
+    logged = {**said.__table__.columns, "prompted": trial.prompted}
     query = (
-        select(*columns, said.confirmed, said.spoken, said.confidence, said.cut_off)
+        select(*(logged[field.name] for field in fields(LoggedUtterance)))
+        .select_from(said)
         .outerjoin(trial, (trial.session_id == said.session_id) & (trial.number == said.trial))
         .where(said.session_id == session_id)
         .order_by(said.number)

@@ -28,7 +28,7 @@ class RecentUtterances(QFrame):
                 self._held = offer
             case messages.Said(utterance, prompt):
                 short = utterance.decoded and fell_short(utterance)
-                score = "part" if short else SCORES.get(judge(prompt, utterance.decoded), "")
+                score = "cut short" if short else SCORES.get(judge(prompt, utterance.decoded), "")
                 self._add(decoded_text(utterance) or "(withheld)", score, prompt)
             case messages.Answered(confirmed=text) if text:
                 self._add(as_sentence(text), "confirmed")

@@ -12,10 +12,10 @@ from decoder.errors import SaysoError
 from decoder.language.text import words
 from decoder.repertoire import OwnWords, own_sounds
 
-# The capitals in each example are the sound.
-_EXAMPLES = """AA:fAther AE:cAt AH:cUp AO:lAW AW:cOW AY:mY EH:bEd ER:bIRd EY:dAY IH:sIt IY:sEE OW:gO OY:bOY
-UH:bOOk UW:fOOd B:Bed CH:CHair D:Day DH:THis F:Fan G:Go HH:Hat JH:Jam K:Key L:Leg M:Map N:No NG:siNG P:Pen
-R:Red S:Sun SH:SHoe T:Tea TH:THin V:Van W:Wet Y:Yes Z:Zoo ZH:meaSure"""
+_EXAMPLES = """AA:f[a]ther AE:c[a]t AH:c[u]p AO:s[aw] AW:c[ow] AY:m[y] EH:b[e]d ER:b[ir]d EY:d[ay] IH:s[i]t
+IY:s[ee] OW:g[o] OY:b[oy] UH:b[oo]k UW:f[oo]d B:[b]ed CH:[ch]air D:[d]ay DH:[th]is F:[f]an G:[g]o HH:[h]at
+JH:[j]am K:[k]ey L:[l]eg M:[m]ap N:[n]o NG:si[ng] P:[p]en R:[r]ed S:[s]un SH:[sh]oe T:[t]ea TH:[th]in V:[v]an
+W:[w]et Y:[y]es Z:[z]oo ZH:mea[s]ure"""
 EXAMPLES = dict(pair.split(":") for pair in _EXAMPLES.split())
 KEY_COLUMNS, TYPING_MS, LONGEST_WORD = 5, 250, 40
 
@@ -60,7 +60,7 @@ class OwnWordsDialog(QDialog):
         entry = row(field("Word", self.word), field("Sounds", self.sounds))
         entry.setStretch(0, 2)
         entry.setStretch(1, 3)
-        key = column(Text("Each symbol is the sound in capitals.", "note"), sound_key(), gap=4, margin=10)
+        key = column(Text("Each symbol is the sound in brackets.", "note"), sound_key(), gap=4, margin=10)
         layout = column(
             note("These can always be said in open vocabulary, and replace the dictionary’s sounds."),
             self.table,
