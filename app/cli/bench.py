@@ -46,4 +46,4 @@ def run(args: argparse.Namespace) -> None:
         print(name)
         for label, value in figures.items():
             if value is not None:
-                print(f"  {label.replace('_', ' '):28}{value}")
+                print(f"  {label.replace('_', ' '):30}{value}")

@@ -17,6 +17,7 @@ from app.session.link import explain
 from app.session.messages import DecoderChanged, Setup
 from app.store.calibrations import keep_calibration
 from decoder.errors import SaysoError
+from decoder.events import Cue
 from decoder.models.saving import load_model
 from decoder.montage import Montage
 from decoder.pipeline import STEP_S, Pipeline
@@ -24,6 +25,8 @@ from decoder.pipeline import STEP_S, Pipeline
 if TYPE_CHECKING:
     from decoder.models.model import Model
     from decoder.voice.units import UnitInventory
+
+TRY_STEPS = 12
 
 
 def load_own_model(folder: Path, participant: str) -> Model:
@@ -97,13 +100,14 @@ class Loader:
             gc.enable()
 
     def _try(self, model: Model | None, wanted: DecoderChanged) -> None:
-        """A step on a spare pipeline finds what is wrong, and pays for what is slow only the first time."""
+        """A trial on a spare pipeline finds what is wrong, and pays for what is slow only the first time."""
         if model is None:
             return
         spare = Pipeline(self._montage, first_sample=0)
         spare.use(model, wanted.repertoire, wanted.settings)
+        shape = (round(TRY_STEPS * STEP_S * self._montage.rate_hz), len(self._montage.channels))
+        spare.cue(Cue(0, shape[0] // 2))  # with no cue, the word search would wait for speech
         spare.converse(True)
-        shape = (round(2 * STEP_S * self._montage.rate_hz), len(self._montage.channels))
         spare.push(np.random.default_rng(0).standard_normal(shape, np.float32))
 
     def _adopt(self, model: Model | None, wanted: DecoderChanged) -> Prepared:
