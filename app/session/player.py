@@ -20,6 +20,7 @@ from decoder.events import Guess, Settled
 from decoder.language.phonemes import Word
 from decoder.voice.matching import Matcher
 from decoder.voice.pace import LEAD_S
+from decoder.voice.unit_sounds import UnitSounds
 from decoder.voice.units import UnitInventory
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ class Player:
         self._output = Output(settings.device)
         self._synthesiser = Synthesiser(settings.voice_folder, {})
         self._stream: VoiceStream | None = None
-        self._made_for: object = None
+        self._sounds: UnitSounds | None = None
         self._in_utterance = False
 
     def say(self, text: str, number: int) -> None:
@@ -75,7 +76,7 @@ class Player:
             self._synthesiser.prepare((text, self._settings.rate))
 
     def use_units(self, inventory: UnitInventory | None) -> None:
-        self._inventory = inventory
+        self._inventory, self._sounds = inventory, None
 
     def use_pronunciations(self, pronunciations: Mapping[str, Word]) -> None:
         self._synthesiser.pronounce(pronunciations)
@@ -107,6 +108,7 @@ class Player:
         before, self._settings = self._settings, settings
         if settings.voice_folder != before.voice_folder:
             self.stop()
+            self._sounds = None
             self._synthesiser.close()
             self._synthesiser = Synthesiser(settings.voice_folder, self._synthesiser.pronunciations)
 
@@ -139,19 +141,16 @@ class Player:
     def _renew_stream(self) -> None:
         """Follow the settings, but only between utterances."""
         voice, match = self._synthesiser.voice, self._settings.match
-        if not (voice and self._output.speaker):
-            return
-        if self._stream and (self._in_utterance or self._stream.waiting):
+        if not (voice and self._output.speaker) or (self._stream and self._in_utterance):
             return
         from decoder.voice.stream import VoiceStream
-        from decoder.voice.unit_sounds import UnitSounds
 
+        if not self._stream or (match != self._stream.match and not self._stream.waiting):
+            self._stream = VoiceStream(voice, None, match)
         inventory = self._inventory if self._settings.kind == "units" else None
-        survey = self._synthesiser.survey() if inventory else None
-        wanted = (match, id(inventory), survey is None)
-        if not self._stream or wanted != self._made_for:
-            sounds = UnitSounds(inventory, survey) if inventory and survey else None
-            self._stream, self._made_for = VoiceStream(voice, sounds, match), wanted
+        if inventory and not self._sounds and (survey := self._synthesiser.survey()):
+            self._sounds = UnitSounds(inventory, survey)
+        self._stream.use(self._sounds if inventory else None)
 
     def _play_phrase(self, on_start: Notice, samples: Floats, rate_hz: int) -> None:
         speaker, settings = self._output.speaker, self._settings

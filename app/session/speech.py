@@ -8,12 +8,10 @@ from typing import Any
 
 from app.session.link import Child, Failed
 from app.session.player import Heard, Player, play
-from app.session.sound import MAX_LEAD_IN_S, MAX_RATE, MIN_RATE, SoundStatus, VoiceSettings
+from app.session.sound import SoundStatus, VoiceSettings
 from decoder.events import Guess, Settled
 from decoder.language.phonemes import Word
 from decoder.voice.units import UnitInventory
-
-__all__ = ["MAX_LEAD_IN_S", "MAX_RATE", "MIN_RATE", "SoundStatus", "Speech", "VoiceSettings"]
 
 REMEMBERED = 64  # listeners, one for each phrase or utterance; an older one can no longer be sounding
 RESTART_S = 3.0

@@ -33,7 +33,7 @@ class VoiceStream:
     """Speaks units if it is given their `sounds`, and otherwise words."""
 
     def __init__(self, voice: Voice, sounds: UnitSounds | None, match: VoiceMatch | None) -> None:
-        self.voice = voice
+        self.voice, self.match = voice, match
         self._sounds = sounds
         self._matcher = Matcher(match, voice.rate_hz) if match else None
         self._random = np.random.default_rng(0)
@@ -44,6 +44,12 @@ class VoiceStream:
     def waiting(self) -> bool:
         """Whether there is a chunk to pull."""
         return self._vocoder is not None or any(script.waiting for script in self._scripts)
+
+    def use(self, sounds: UnitSounds | None) -> None:
+        """Between utterances: change how the next is spoken, even while the last is still sounding."""
+        if sounds is not self._sounds:
+            self._sounds = sounds
+            self.end()
 
     def expect(self, guess: Guess) -> None:
         if isinstance(script := self._scripts[-1], WordScript):

@@ -43,11 +43,12 @@ class UnitScript:
         self._place = _Place(index=1)
         self._rate = 1.0
         self._words: list[str] = []  # settled, and not yet reported
-        self._words_begun = 0  # in sound, and not yet reported
+        self._begun = self._reported = 0  # words, as the units count them and as the text does
+        self._ended = False
 
     @property
     def waiting(self) -> bool:
-        return bool(self._words and self._words_begun) or self._place.index < len(self._units)
+        return bool(self._words[: self._due()]) or self._place.index < len(self._units)
 
     def add(self, piece: Piece, rate: float) -> None:
         self._rate = rate
@@ -59,8 +60,7 @@ class UnitScript:
     def end(self) -> None:
         if self._units[-1] != WORD_GAP:
             self._units.append(WORD_GAP)
-        if self._words_begun:
-            self._words_begun = len(self._words)  # the two heads may count words differently
+        self._ended = True
 
     def take(self, count: int, ahead: int) -> tuple[Floats, tuple[str, ...]]:
         place, frames = self._place, []
@@ -68,15 +68,20 @@ class UnitScript:
         for _ in range(count):
             was_silent = place.progress is None
             frames.append(self._step(place, rate))
-            self._words_begun += was_silent and place.progress is not None
+            self._begun += was_silent and place.progress is not None
         guess = replace(place)
         frames += [self._step(guess, rate) for _ in range(ahead)]
         del self._units[: place.index - 1]
         place.index = 1
-        words = tuple(self._words[: self._words_begun])
+        words = tuple(self._words[: self._due()])
         del self._words[: len(words)]
-        self._words_begun -= len(words)
+        self._reported += len(words)
         return np.array(frames), words
+
+    def _due(self) -> int:
+        """How many words to report. The units may have run two together, so at the end it is all of them."""
+        over = self._ended and self._begun and self._place.index >= len(self._units)
+        return len(self._words) if over else max(self._begun - self._reported, 0)
 
     def _unsaid_s(self) -> float:
         return (len(self._units) - self._place.index) * UNIT_S / self._rate

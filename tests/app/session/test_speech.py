@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from app.session import speaker
-from app.session.speech import SoundStatus, Speech, VoiceSettings
+from app.session.sound import SoundStatus, VoiceSettings
+from app.session.speech import Speech
 from app.voices import unit_inventory
 from decoder.errors import SaysoError
 from decoder.events import WORD_GAP, Guess, Settled

@@ -14,7 +14,7 @@ from decoder.voice.units import EDGE, UnitInventory
 
 EVERY_SOUND = [
     "The beige hue of the water pleased the young French boy.",
-    "She thought I should go join her out back, and give my father a good day.",
+    "She thought I should go join her out back, and give my father a good seat.",
 ]
 
 
@@ -56,14 +56,18 @@ def test_a_voice_that_lacks_a_sound_is_refused(voice_model):
         survey(Voice(voice_model), ["Yes please."])
 
 
+def likeness_within_phonemes(heard):
+    likeness = np.corrcoef(heard.features.astype(float) - heard.features.mean(axis=0))
+    phonemes = heard.contexts[:, 1]
+    return likeness[np.triu(phonemes[:, None] == phonemes, 1)].mean()
+
+
 def test_units_can_come_from_what_a_speech_model_hears(voice_model):
     pytest.importorskip("transformers")
-    heard = survey(Voice(voice_model), EVERY_SOUND, load_listener("facebook/wav2vec2-base-960h"))
-    features = heard.features.astype(float) - heard.features.mean(axis=0)
-    likeness = np.corrcoef(features) - 2 * np.eye(len(features))
-    phonemes = heard.contexts[:, 1]
-    repeated = np.bincount(phonemes)[phonemes] > 1
-    assert (phonemes[likeness.argmax(axis=1)] == phonemes)[repeated].mean() > 0.3  # chance is 0.03
+    voice, listen = Voice(voice_model), load_listener("facebook/wav2vec2-base-960h")
+    heard = survey(voice, EVERY_SOUND, listen)
+    mistimed = survey(voice, EVERY_SOUND, lambda *sound: np.roll(listen(*sound), 8, axis=0))
+    assert likeness_within_phonemes(heard) > 2 * abs(likeness_within_phonemes(mistimed))
     assert len(learn_inventory(replace(heard, counts=heard.counts * RAREST))) > 2 * len(PHONEMES)
 
 

@@ -95,6 +95,17 @@ def test_a_unit_does_not_wait_for_its_word_nor_drone_on(voice, inventory):
     assert 0.3 < heard_s[-1] < 1
 
 
+def test_the_kind_of_voice_changes_without_losing_words(voice, inventory):
+    stream = VoiceStream(voice, None, None)
+    stream.add(piece("yes", inventory), 2.0)
+    stream.end()
+    stream.use(UnitSounds(inventory, survey_of(voice)))
+    run_together = tuple(inventory.spell(pronounce_word("into")))
+    stream.add(Settled(0, ("in", "to"), (), run_together, None), 2.0)
+    stream.end()
+    assert [word for chunk in drain(stream) for word in chunk.words] == ["yes", "in", "to"]
+
+
 def test_what_is_only_guessed_is_not_voiced(voice):
     stream = VoiceStream(voice, None, None)
     stream.expect(Guess(0, "no never again", ()))
