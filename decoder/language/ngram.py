@@ -50,7 +50,7 @@ class LanguageModel:
         return [word for word in self._followers.get((), ()) if word != END]
 
     def limit_to(self, vocabulary: Collection[str]) -> None:
-        """Share out what other words would have had: a rare word that is on a short list is meant to be said."""
+        """Share out what other words would have had: a rare word on a short list is meant to be said."""
         unused = 1 - sum(exp(self.log_probability(word)) for word in (*vocabulary, END))
         self._share = unused**2 / len(vocabulary)
 

@@ -70,7 +70,7 @@ class Calibration:
         for done, fold in enumerate(folds):
             progress("Testing on unseen trials", done / (len(folds) + 1))
             unseen = self._spoken[fold[0] : fold[-1] + 1]
-            self._test(fit_linear(self._without(unseen), recipe), unseen)
+            self._test(fit_linear(self._without(unseen), recipe), unseen, ENOUGH_TRANSCRIBED)
         progress("Learning from all trials", len(folds) / (len(folds) + 1))
         return self._model(fit_linear(self._examples, recipe))
 
@@ -101,18 +101,18 @@ class Calibration:
             within(progress, 0.03, 0.97),
         )
         progress("Testing on unseen trials", 0.97)
-        self._test(network, unseen)
+        self._test(network, unseen, len(unseen))
         return self._model(network)
 
     def _without(self, unseen: Sequence[Example]) -> list[Example]:
         left_out = set(unseen)
         return [example for example in self._examples if example not in left_out]
 
-    def _test(self, network: Network, unseen: Sequence[Example]) -> None:
+    def _test(self, network: Network, unseen: Sequence[Example], most_transcribed: int) -> None:
         own = self._plan.pronunciations
         self._outcomes += try_on(network, unseen, self._prompts, own)
-        if len(self._transcripts) < ENOUGH_TRANSCRIBED:
-            self._transcripts += transcribe(network, unseen, self._vocabulary, self._corpus, own)
+        if fresh := unseen[: most_transcribed - len(self._transcripts)]:
+            self._transcripts += transcribe(network, fresh, self._vocabulary, self._corpus, own)
 
     def _model(self, network: Network) -> Model:
         accuracy = float(np.mean([outcome.right for outcome in self._outcomes]))
