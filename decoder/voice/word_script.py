@@ -17,7 +17,7 @@ from decoder.voice.piper import Prior, Voice
 
 BEFORE, AHEAD = 4, 2  # words of context; more would only cost time
 FILLER = ("today", "too")  # stands in for the rest of the sentence, so that it does not sound finished
-APART_STRETCH = 1.3  # a word on its own has time to be clear
+IN_FULL = {("the",): ["thee"], ("a",): ["a"]}  # on their own, the weak forms are heard as "there" and "or"
 
 
 class WordScript:
@@ -42,10 +42,8 @@ class WordScript:
         if not piece.words:
             return
         prior, starts = self._read(piece.words, piece.ahead)
-        if self._frames:
-            counts = prior.counts(hurried(rate, len(self._frames) * self._voice.frame_s))
-        else:
-            counts = prior.counts(rate / APART_STRETCH)
+        counts = prior.counts(hurried(rate, len(self._frames) * self._voice.frame_s))
+        if not self._frames:
             onset = slice(starts[0], starts[0] + 2)
             counts[onset] = np.maximum(counts[onset], ONSET_FRAMES)
         for word, start, stop in zip(piece.words, starts, starts[1:], strict=False):
@@ -66,6 +64,8 @@ class WordScript:
         """A prior that holds these words, and the token at which each starts and the last ends."""
         spelled = self._voice.spell(self._said + words + (ahead + FILLER)[:AHEAD])
         before, new, after = spelled[: len(self._said)], spelled[len(self._said) : -AHEAD], spelled[-AHEAD:]
+        if words in IN_FULL and not self._frames:
+            new = self._voice.spell(IN_FULL[words])
         lead = "".join(f"{symbols} " for symbols in before) if self._frames else ""
         text = f"{lead}{' '.join(new)}{'' if self._frames else ','} {' '.join(after)}."
         offsets = accumulate((len(symbols) + 1 for symbols in new), initial=len(lead))
