@@ -27,7 +27,7 @@ class Row:
     """The sample at which the row's WAV begins, and its events in order."""
 
     start_sample: int
-    events: Sequence[Event]
+    events: Sequence[Event | Piece]
 
 
 def write_rows(
