@@ -102,7 +102,7 @@ def _voice() -> str:
 
 
 def _sound() -> str:
-    speaker = Speaker(None, lambda _: None)
+    speaker = Speaker(None)
     speaker.close()
     return f"the output {speaker.name!r} opens"
 
