@@ -14,6 +14,7 @@ from decoder.training.pieces import Piece, Trial
 from decoder.training.plan import Plan
 
 BATCH_TRIALS = 16
+FEWEST_BATCHES = 16  # in a pass: few trials are split finer, as learning needs many updates
 LATEST_EMISSION_S = 0.16  # into a sound, by when its token must come
 LONGEST_REST_S = 4.0  # longer rests are cut up, so that they batch with speech
 
@@ -51,7 +52,7 @@ class Batches:
         self._rests = [
             piece for trial in self._trials for piece in trial if not piece.word and len(piece.classes)
         ]
-        self._size = min(BATCH_TRIALS, len(self._trials))
+        self._size = min(BATCH_TRIALS, -(-len(self._trials) // FEWEST_BATCHES))
 
     def __len__(self) -> int:
         return -(-len(self._trials) // self._size)
