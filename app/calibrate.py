@@ -1,6 +1,7 @@
 """Calibration from recordings: the one call behind `sayso train` and the window's button."""
 
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,16 +10,19 @@ from threadpoolctl import threadpool_limits
 
 from app.formats.recording import Recording
 from app.offline import chunks, marked_bad
-from app.signals import TrialType
+from app.signals import Trial, TrialType
 from decoder.errors import SaysoError
 from decoder.events import Cue
+from decoder.example import Example
 from decoder.features.front_end import FrontEnd
 from decoder.language.pronounce import pronounce
 from decoder.models.model import Model
 from decoder.montage import Montage
 from decoder.repertoire import own_sounds
-from decoder.training.calibration import Calibration, pool_for
-from decoder.training.examples import Example, Progress, cut, within
+from decoder.training.adaptation import adapt
+from decoder.training.calibration import FEWEST_TRIALS, Calibration, pool_for
+from decoder.training.drift import Drift, judge_drift
+from decoder.training.examples import Progress, cut, to_decode, within
 from decoder.training.plan import Plan
 
 LEAD_IN_S = 0.8  # before a cue, where no other trial lies, shows the model what rest is
@@ -28,70 +32,128 @@ def calibrate(
     recordings: Sequence[Recording],
     plan: Plan = Plan(),  # noqa: B008
     *,
+    base: Model | None = None,
     participant: str | None = None,
     progress: Progress,
     checkpoint: Path | None = None,
     threads: int | None = None,
 ) -> Model:
-    """The model is for the first recording's channels; the others must have them too.
+    """Adapts `base`, or else makes a model for the first recording's channels; the others must have them too.
 
     A network trains on `threads` cores, or all of them. It resumes from `checkpoint` if that is from the
     same trials and plan, and keeps it up to date; the caller removes it once the model is safe.
     """
     deadline_s = time.monotonic() + 60 * plan.minutes
-    montage = recordings[0].info.montage()
-    for recording in recordings:
-        montage.columns_in(recording.info.montage())
-        if not recording.trials:
-            raise SaysoError(f"{recording.path.name} has no trials; put its events table beside it.")
-    trials = [trial for recording in recordings for trial in recording.trials]
-    plan = replace(plan, decoder=plan.decoder_for({t.text for t in trials if t.type is TrialType.ATTEMPTED}))
+    if base:
+        _check_base(base, plan, participant)
+        participant = participant or base.card.participant
+    montage = base.montage if base else recordings[0].info.montage()
+    prompts = {trial.text for recording in recordings for trial in recording.trials}
+    plan = replace(plan, decoder=base.card.decoder if base else plan.decoder_for(prompts))
+    if plan.decoder != "linear" and threads:
+        import torch
+
+        torch.set_num_threads(threads)
     reading = 0.4 if plan.decoder == "linear" else 0.05  # of the progress bar
-    inventory = None
-    if plan.decoder not in ("linear", "ctc"):
-        from app.voices import unit_inventory
-
-        progress("Learning the voice's units", 0.0)
-        inventory = unit_inventory(plan.speech_model)
     with threadpool_limits(1, "blas"):  # numpy's matrices here are too small to share out
-        examples: list[Example] = []
-        for recording in recordings:
-            for example in read_examples(recording, montage, plan):
-                examples.append(example)
-                progress("Reading trials", reading * len(examples) / len(trials))
-        calibration, progress = (
-            Calibration(examples, montage, plan, participant),
-            within(progress, reading, 1),
-        )
-        if plan.decoder == "linear":
-            return calibration.linear(progress)
-        if threads:
-            import torch
+        pool = base.network.pool if base else pool_for(plan, montage.signal)
+        examples, faults = _read_all(recordings, montage, plan, pool, within(progress, 0, reading))
+        progress = within(progress, reading, 1)
+        attempted = [example for example in examples if not example.inner]
+        if not base and plan.speech == "inner" and sum(bool(e.text) for e in attempted) >= FEWEST_TRIALS:
+            # Inner speech is too faint to learn its sounds from, where attempted speech can teach them.
+            first = Calibration(attempted, montage, replace(plan, speech="attempted"), participant, faults)
+            base, progress = (
+                _fit(first, deadline_s, checkpoint, within(progress, 0, 0.5)),
+                within(progress, 0.5, 1),
+            )
+        calibration = Calibration(to_decode(examples, plan.speech), montage, plan, participant, faults, base)
+        if base:
+            return adapt(base, calibration, attempted, progress)
+        return _fit(calibration, deadline_s, checkpoint, progress)
 
-            torch.set_num_threads(threads)
-        return calibration.neural(inventory, deadline_s, checkpoint, progress)
+
+def check_drift(recordings: Sequence[Recording], model: Model) -> Drift:
+    with threadpool_limits(1, "blas"):
+        examples, faults = _read_all(recordings, model.montage, Plan(), model.network.pool, lambda *_: None)
+        return judge_drift(model, to_decode(examples, model.card.speech), faults)
 
 
-def read_examples(recording: Recording, calibrated: Montage, plan: Plan) -> Iterator[Example]:
-    """Attempts with known text, and rest. A trial that a gap runs through is left out."""
+def read_examples(
+    recording: Recording, calibrated: Montage, plan: Plan, pool: int, faults: Counter[str] | None = None
+) -> Iterator[Example]:
+    """Speech with known text, inner speech, and rest. A trial that a gap runs through is left out.
+
+    `faults` counts the trials at whose end each channel was bad.
+    """
     montage = Montage(calibrated.signal, calibrated.channels, recording.info.rate_hz)
     for segment in recording.segments:
-        cues, texts = [], []
-        free_from = segment.start
-        for trial in sorted(recording.trials, key=lambda trial: trial.onset_s):
-            cue = trial.cue(montage.rate_hz)
-            text = {TrialType.ATTEMPTED: trial.text, TrialType.REST: ""}.get(trial.type)
-            if text is not None and cue.start in segment and cue.stop <= segment.stop + 1:
-                lead_in = min(round(LEAD_IN_S * montage.rate_hz), max(0, cue.start - free_from))
-                cues.append(Cue(cue.start - lead_in, cue.stop))
-                texts.append(text)
-            free_from = max(free_from, cue.stop)
+        cues, trials = _trials_in(recording, segment)
         if not cues:
             continue
+        texts = ["" if trial.type is TrialType.REST else trial.text or "" for trial in trials]
         pronunciations = [pronounce(text, own_sounds(plan.pronunciations)) if text else () for text in texts]
         front_end = FrontEnd(montage, segment.start)
         front_end.mark_bad(marked_bad(recording))
         needed = range(segment.start, min(segment.stop, max(cue.stop for cue in cues) + int(montage.rate_hz)))
         steps = (step for chunk in chunks(recording, montage, needed) for step in front_end.push(chunk))
-        for index, features in cut(steps, cues, pool_for(plan, montage.signal)):
-            yield Example(features, texts[index], pronunciations[index])
+        for index, features in cut(steps, cues, pool):
+            if faults is not None:
+                faults.update(front_end.faults.keys())
+            yield Example(
+                features, texts[index], pronunciations[index], trials[index].type is TrialType.INNER
+            )
+
+
+def _trials_in(recording: Recording, segment: range) -> tuple[list[Cue], list[Trial]]:
+    cues, trials, free_from, rate_hz = [], [], segment.start, recording.info.rate_hz
+    for trial in sorted(recording.trials, key=lambda trial: trial.onset_s):
+        cue = trial.cue(rate_hz)
+        usable = trial.text is not None or trial.type is not TrialType.ATTEMPTED
+        if usable and cue.start in segment and cue.stop <= segment.stop + 1:
+            lead_in = min(round(LEAD_IN_S * rate_hz), max(0, cue.start - free_from))
+            cues.append(Cue(cue.start - lead_in, cue.stop))
+            trials.append(trial)
+        free_from = max(free_from, cue.stop)
+    return cues, trials
+
+
+def _read_all(
+    recordings: Sequence[Recording], montage: Montage, plan: Plan, pool: int, progress: Progress
+) -> tuple[list[Example], list[str]]:
+    """The examples, and the channels that were bad in most of them."""
+    for recording in recordings:
+        montage.columns_in(recording.info.montage())
+        if not recording.trials:
+            raise SaysoError(f"{recording.path.name} has no trials; put its events table beside it.")
+    examples: list[Example] = []
+    faults: Counter[str] = Counter()
+    for recording in recordings:
+        for example in read_examples(recording, montage, plan, pool, faults):
+            examples.append(example)
+            progress("Reading trials", len(examples) / sum(len(each.trials) for each in recordings))
+    return examples, [name for name in montage.channels if faults[name] > len(examples) / 2]
+
+
+def _check_base(base: Model, plan: Plan, participant: str | None) -> None:
+    card = base.card
+    if participant and card.participant and participant != card.participant:
+        raise SaysoError(
+            f"That calibration is participant {card.participant}'s, but the trials are {participant}'s."
+        )
+    if plan.decoder not in (None, card.decoder):
+        raise SaysoError(
+            f"Adapting keeps the kind of decoder, which is {card.decoder} and not {plan.decoder}."
+        )
+
+
+def _fit(calibration: Calibration, deadline_s: float, checkpoint: Path | None, progress: Progress) -> Model:
+    plan, inventory = calibration.plan, None
+    if plan.decoder == "linear":
+        return calibration.linear(progress)
+    if plan.decoder != "ctc":
+        from app.voices import unit_inventory
+
+        progress("Learning the voice's units", 0.0)
+        inventory = unit_inventory(plan.speech_model)
+    return calibration.neural(inventory, deadline_s, checkpoint, progress)

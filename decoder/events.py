@@ -27,6 +27,23 @@ class QualityChanged:
 
 
 @dataclass(frozen=True)
+class TrustChanged:
+    """Whether confidence still means what it says. While it does not, nothing is spoken unconfirmed."""
+
+    sample: int
+    trusted: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class LockChanged:
+    """The keyword has opened inner speech to conversation, or the lock has closed again."""
+
+    sample: int
+    unlocked: bool
+
+
+@dataclass(frozen=True)
 class Cue:
     """The stretch in which a trial is attempted. It holds no text, so decoding cannot read the prompt."""
 
@@ -98,4 +115,4 @@ class Utterance:
     streamed: bool = False
 
 
-Event = QualityChanged | Guess | Settled | Doubted | Utterance
+Event = QualityChanged | TrustChanged | LockChanged | Guess | Settled | Doubted | Utterance

@@ -38,6 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=("K", "J", "M"),
         help="of an RNN-T's search",
     )
+    parser.add_argument(
+        "--keyword", default=DecodeSettings.keyword, help="unlocks inner speech with --continuous"
+    )
     parser.add_argument("--audio-dir", type=Path, metavar="DIR", help="write a WAV for each row")
     add_voice_arguments(parser)
 
@@ -48,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
     from app.session.sound import VoiceSettings
     from decoder.models.saving import load_model
 
-    settings = DecodeSettings(args.threshold, args.pause, args.beam)
+    settings = DecodeSettings(args.threshold, args.pause, args.beam, args.keyword)
     model, repertoire = load_model(args.model), repertoire_of(args)
     voice = voice_of(args, model, VoiceSettings()) if args.audio_dir else None
     recording = open_recording(args.recording, with_trials=not args.continuous)

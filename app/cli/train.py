@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.cli.options import add_pronunciations_argument
 from app.cli.progress import progress_bar
-from decoder.training.plan import DECODERS, SIZES, Plan
+from decoder.training.plan import DECODERS, SIZES, SPEECH, Plan
 
 TUNING = {
     "minutes": "the time limit of the whole calibration",
@@ -25,6 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the folder to write")
     parser.add_argument("--decoder", choices=DECODERS, help="(default: what suits the amount of data)")
     parser.add_argument("--corpus", type=Path, metavar="FILE", help="the team's text, for the language model")
+    parser.add_argument("--from", dest="base", type=Path, metavar="MODEL", help="adapt this model")
+    parser.add_argument(
+        "--speech",
+        choices=SPEECH,
+        help="the kind to decode (default: attempted, with inner speech kept private)",
+    )
     add_pronunciations_argument(parser)
     neural = parser.add_argument_group(
         "neural decoders", "An interrupted training resumes when it is run again."
@@ -50,7 +56,7 @@ def run(args: argparse.Namespace) -> None:
     from app.calibrate import calibrate
     from app.formats.language import read_corpus, read_pronunciations
     from app.formats.recording import open_recording
-    from decoder.models.saving import check_destination, save_model
+    from decoder.models.saving import check_destination, load_model, save_model
 
     plan = Plan(
         args.decoder,
@@ -58,14 +64,16 @@ def run(args: argparse.Namespace) -> None:
         corpus=read_corpus(args.corpus) if args.corpus else (),
         pronunciations=read_pronunciations(args.pronunciations) if args.pronunciations else (),
         speech_model=args.speech_model,
+        speech=args.speech or Plan.speech,
         drop_shares=tuple(args.drop_shares),
     )
     plan = replace(plan, **{name: getattr(args, name) for name in TUNING})
     check_destination(args.out)
+    base = load_model(args.base) if args.base else None
     recordings = [open_recording(path) for path in args.recordings]
     checkpoint = args.out.resolve().with_name(f"{args.out.resolve().name}.checkpoint")
     with progress_bar() as progress:
-        model = calibrate(recordings, plan, progress=progress, checkpoint=checkpoint)
+        model = calibrate(recordings, plan, base=base, progress=progress, checkpoint=checkpoint)
     save_model(model, args.out)
     checkpoint.unlink(missing_ok=True)
     card = model.card
@@ -74,6 +82,8 @@ def run(args: argparse.Namespace) -> None:
     ]
     if card.held_out_accuracy is not None:
         lines.append(f"  {card.held_out_accuracy:.0%} right when choosing among the prompts")
+    if card.previous_accuracy is not None:
+        lines.append(f"  {card.previous_accuracy:.0%} before adapting (method: {card.method})")
     lines.append(
         f"  {card.held_out_wer:.0%} word error with a vocabulary of {card.held_out_vocabulary:,} words"
     )

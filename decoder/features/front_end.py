@@ -25,6 +25,7 @@ class Step:
     stop: int
     features: Floats
     intact: bool
+    good: Mask
 
 
 class FrontEnd:
@@ -67,7 +68,7 @@ class FrontEnd:
         frozen = np.count_nonzero(changes.any(axis=1)) < FEWEST_MOVING * len(changes)
         intact = bool(not frozen and np.count_nonzero(self._good) >= FEWEST_GOOD * len(self._good))
         features = self._normaliser.apply(frames, self._good & intact)
-        step = Step(self.sample, self.sample + len(samples), features, intact)
+        step = Step(self.sample, self.sample + len(samples), features, intact, self._good)
         self.sample = step.stop
         self._steps += 1
         self._stretch.append((samples[:: self._bank.filters.decimation], changes, frames, intact))

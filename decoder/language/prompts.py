@@ -1,7 +1,7 @@
 """Choosing the sentences that teach a decoder the most about a participant's sounds."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from itertools import cycle, islice, pairwise
 
 import numpy as np
 
@@ -16,11 +16,14 @@ JITTER = 0.25  # how far a seed moves each sentence's worth, as a fraction
 Sound = tuple[str, ...]  # a phoneme, or two that follow each other
 
 
-def choose_prompts(sentences: Sequence[str], count: int, seed: int | None = None) -> list[str]:
+def choose_prompts(
+    sentences: Sequence[str], count: int, seed: int | None = None, doubts: Mapping[str, float] | None = None
+) -> list[str]:
     """Up to `count` of the usable `sentences`, the most useful first, in case a block stops early.
 
     Each pick adds the most for the time that it takes: a phoneme or a pair of them is worth 1 when it is new,
     and 1 / (n + 1)² once n prompts hold it. Each `seed` gives another set; with none, the order is fixed.
+    `doubts` multiply the worth of each phoneme, and of its pairs.
     """
     from scipy.sparse import csr_array
 
@@ -36,14 +39,24 @@ def choose_prompts(sentences: Sequence[str], count: int, seed: int | None = None
     weights = 1 / (np.array([len(spoken) for spoken in phonemes]) + PAUSE_PHONEMES)
     if seed is not None:
         weights *= np.random.default_rng(seed).uniform(1 - JITTER, 1 + JITTER, len(usable))
+    worth = np.array([np.mean([doubts[name] for name in sound]) if doubts else 1.0 for sound in columns])
     seen = np.zeros(len(columns))
     chosen = []
     for _ in range(min(count, len(usable))):
-        best = int(np.argmax(weights * (holds @ (seen + 1) ** -2)))
+        best = int(np.argmax(weights * (holds @ (worth * (seen + 1) ** -2))))
         seen[holds.indices[holds.indptr[best] : holds.indptr[best + 1]]] += 1
         weights[best] = 0
         chosen.append(usable[best])
     return chosen
+
+
+def least_sure_prompts(sentences: Sequence[str], doubts: Mapping[str, float], count: int) -> list[str]:
+    """Exactly `count` prompts for the sounds that a model doubts most; a short list is gone through again."""
+    try:
+        chosen = choose_prompts(sentences, count, doubts=doubts)
+    except SaysoError:  # single words, or names: there is little to choose among
+        chosen = list(sentences)
+    return list(islice(cycle(chosen), count))
 
 
 def usable_prompts(sentences: Sequence[str]) -> list[str]:

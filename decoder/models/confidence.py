@@ -27,6 +27,9 @@ class Confidence:
     def of_word(self, share: float) -> float:
         return self.word_ceiling * share
 
+    def of_phrase(self, scores: Floats, phrase: int, fit: Floats) -> float:
+        return float(self.shares(scores)[phrase]) * self.listed(fit)
+
     def shares(self, scores: Floats) -> Floats:
         odds = np.exp(self.sharpness * (scores - scores.max()))
         shares: Floats = odds / odds.sum()

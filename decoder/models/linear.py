@@ -5,7 +5,7 @@ sound is a point there: its phoneme's own, moved by where in the phoneme it is a
 """
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -53,6 +53,13 @@ class LinearNetwork:
             return stacked(frames, lags) @ self.temporal.reshape(-1, dimensions) - self.offset
 
         return encode
+
+    def behind(self, weights: Floats, bias: Floats) -> "LinearNetwork":
+        """This network, applied to ``features @ weights + bias``."""
+        offset = self.offset - bias @ self.spatial @ self.temporal.sum(axis=0)
+        return replace(
+            self, spatial=(weights @ self.spatial).astype(np.float32), offset=offset.astype(np.float32)
+        )
 
     def scorer(self, sounds: Sequence[Hashable]) -> Transform:
         return nearness(design(sounds) @ self.effects)

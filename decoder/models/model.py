@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+
 from decoder.arrays import Floats, Ints
+from decoder.example import Example
 from decoder.language.phonemes import Word
 from decoder.models.confidence import Confidence
 from decoder.models.states import State
@@ -15,6 +19,8 @@ from decoder.montage import Montage
 
 if TYPE_CHECKING:
     from decoder.voice.units import UnitInventory
+
+EVEN_IMPORTANCE = 0.3  # every channel also helps to cancel noise
 
 Transform = Callable[[Floats], Floats]
 Scorer = Callable[[Sequence[Hashable]], Transform]  # for some sounds: embeddings to ``[time, sounds]``
@@ -93,17 +99,36 @@ class Card:
     held_out_accuracy: float | None
     held_out_wer: float
     held_out_vocabulary: int
+    speech: str = "attempted"
+    private_trials: int = 0  # of inner speech, on which it learned to stay silent
+    faults: tuple[str, ...] = ()  # the channels that were bad
+    parent: str | None = None  # when the model that it was adapted from was created
+    method: str = ""  # of adaptation
+    previous_accuracy: float | None = None  # the parent's, on the same unseen trials
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`corpus` is the text that its language model learns from: the prompts and the team's own."""
+    """`corpus` is the text that its language model learns from: the prompts and the team's own.
+
+    `kept` is a sample of its trials, for adaptation to replay.
+    """
 
     montage: Montage
     network: Network
     confidence: Confidence
     card: Card
     corpus: tuple[str, ...]
+    kept: tuple[Example, ...]
+
+    @cached_property
+    def importance(self) -> Floats:
+        """Each channel's share of how much livelier the signal is in speech than on the dullest channels."""
+        power = np.mean([np.square(e.features).mean(axis=0) for e in self.kept if e.pronunciation], axis=0)
+        by_band = power.reshape(-1, len(self.montage.channels))
+        excess = np.maximum(by_band - np.quantile(by_band, 0.25, axis=1, keepdims=True), 0).sum(axis=0) + 1e-6
+        shares: Floats = (1 - EVEN_IMPORTANCE) * excess / excess.sum() + EVEN_IMPORTANCE / len(excess)
+        return shares
 
     @property
     def streams(self) -> bool:

@@ -10,7 +10,9 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
+from decoder.arrays import Floats
 from decoder.errors import SaysoError
+from decoder.example import Example
 from decoder.features.bands import BANDS
 from decoder.models.confidence import Confidence
 from decoder.models.linear import LinearNetwork
@@ -34,6 +36,7 @@ def save_model(model: Model, folder: Path) -> None:
     check_destination(folder)
     settings, weights = _take_apart(model.network)
     weights["durations"] = model.network.timing.durations
+    weights["kept"] = np.concatenate([example.features for example in model.kept], dtype=np.float16)
     description = {
         "format": FORMAT,
         "card": asdict(model.card),
@@ -42,6 +45,7 @@ def save_model(model: Model, folder: Path) -> None:
         "network": settings,
         "gap_chance": model.network.timing.gap_chance,
         "corpus": model.corpus,
+        "kept": [(len(e.features), e.text, e.pronunciation, e.inner) for e in model.kept],
     }
     folder.parent.mkdir(parents=True, exist_ok=True)
     # Both files are written aside and moved in as one folder, so that a failure leaves no half of a model.
@@ -65,21 +69,31 @@ def load_model(folder: Path) -> Model:
         montage, confidence, card = (
             description["montage"],
             description["confidence"],
-            Card(**description["card"]),
+            Card(**description["card"] | {"faults": tuple(description["card"]["faults"])}),
         )
         weights = load_file(folder / WEIGHTS)
         timing = Timing(weights.pop("durations"), description["gap_chance"])
+        kept = _examples(description["kept"], weights.pop("kept"))
         model = Model(
             Montage(Signal(montage["signal"]), tuple(montage["channels"]), montage["rate_hz"]),
             _put_together(card.decoder, description["network"], weights, timing),
             Confidence(**confidence | {"fit_weights": tuple(confidence["fit_weights"])}),
             card,
             tuple(description["corpus"]),
+            kept,
         )
         _try_out(model)
     except (ValueError, LookupError, TypeError, OSError, RuntimeError, SafetensorError) as error:
         raise SaysoError(f"The model in {folder} is damaged ({error}); calibrate again.") from error
     return model
+
+
+def _examples(rows: list[Any], features: Floats) -> tuple[Example, ...]:
+    parts = np.split(features.astype(np.float32), np.cumsum([frames for frames, *_ in rows])[:-1])
+    return tuple(
+        Example(part, text, tuple(map(tuple, words)), inner)
+        for part, (_, text, words, inner) in zip(parts, rows, strict=True)
+    )
 
 
 def _take_apart(network: Any) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from decoder.arrays import Floats
-from decoder.events import Cue, Event
+from decoder.events import Cue, Event, Utterance
 from decoder.features.timing import STEP_S
 from decoder.search.phrases import PhraseSearch
 from decoder.search.rules import Rules
@@ -47,6 +47,12 @@ class Attempt(ABC):
         if self._unencoded:
             self._advance(self.rules.network.encoder()(np.concatenate(self._unencoded)))
         self.over = True
+        if self.rules.private and not self._is_speech():
+            return [
+                Utterance(
+                    sample, *self._span(), "", "", 0.0, (), self.cue, streamed=bool(self.rules.vocabulary)
+                )
+            ]
         return self._conclude(sample)
 
     @abstractmethod
@@ -58,6 +64,9 @@ class Attempt(ABC):
 
     def _advance(self, embeddings: Floats) -> None:
         self._search.advance(embeddings)
+
+    def _is_speech(self) -> bool:
+        return self._search.activity().evidence > ONSET_EVIDENCE
 
     def _seconds(self) -> tuple[float, float]:
         """How long the speech has lasted, and the quiet since."""
@@ -93,7 +102,7 @@ class Attempt(ABC):
             self._take(frames, slice(max(first, 0), last))
         if last <= len(frames.embeddings):
             return self.finish(frames.sample)
-        return self._follow(frames.sample) if self._search.activity().evidence > ONSET_EVIDENCE else []
+        return self._follow(frames.sample) if self._is_speech() else []
 
     def _take(self, frames: Frames, part: slice) -> None:
         if not self._search.frames and not self._unencoded:

@@ -8,16 +8,18 @@ import numpy as np
 
 from decoder.arrays import Floats
 from decoder.errors import SaysoError
-from decoder.events import Cue, Event
+from decoder.events import Cue, Event, LockChanged
 from decoder.features.front_end import Step
 from decoder.features.timing import FRAME_RATE_HZ, STEP_S
 from decoder.models.model import Model, pooled
 from decoder.montage import Montage
 from decoder.repertoire import Repertoire
 from decoder.search.attempt import Attempt, Frames
+from decoder.search.lock import Lock
 from decoder.search.phrase_attempt import PhraseAttempt
 from decoder.search.rules import Rules, search_space
 from decoder.search.sentence_attempt import SentenceAttempt
+from decoder.search.trust import Trust
 from decoder.settings import DecodeSettings
 
 LATEST_CUE_S = 6.0  # how long after its start a cue may still be given
@@ -33,6 +35,8 @@ class Listener:
         self._recent: deque[Frames] = deque(maxlen=round(LATEST_CUE_S / STEP_S))
         self._trials: list[Attempt] = []
         self._conversation: Attempt | None = None
+        self._lock = Lock(model) if model.card.speech == "inner" else None
+        self._trust = Trust(model.importance, self._columns, montage.rate_hz)
         self.change(repertoire, settings)
 
     @property
@@ -44,8 +48,16 @@ class Listener:
         model, frame_s = self.model, self.model.network.hop / FRAME_RATE_HZ
         space = search_space(model, repertoire)
         self._rules = Rules(
-            model.network, model.confidence, *space, settings, frame_s, frame_s * self._rate_hz
+            model.network,
+            model.confidence,
+            *space,
+            settings,
+            frame_s,
+            frame_s * self._rate_hz,
+            model.card.private_trials > 0,
         )
+        if self._lock:
+            self._lock.listen_by(self._rules)
         if self._conversation and not self._conversation.under_way:
             self._conversation = None
 
@@ -69,18 +81,31 @@ class Listener:
         for cue in cues:
             self._trials.append(trial := self._attempt(cue))
             events += [replace(event, sample=step.stop) for event in _catch_up(trial, self._recent)]
-        if conversing and not self._trials:
-            self._conversation = attempt = self._conversation or self._attempt()
-            events += attempt.hear(frames)
-        if self._trials or not conversing or attempt.over:
-            self._conversation = None
+        events += self._converse(frames) if conversing and not self._trials else self._fall_silent(step.stop)
         self._trials = [trial for trial in self._trials if not trial.over]
-        return events
+        return events + self._trust.watch(step, events)
 
     def finish(self, sample: int, cues: list[Cue]) -> list[Event]:
         """The signal has ended: decide the open trials. Conversation that was cut off says no more."""
         trials, self._trials = [*self._trials, *map(self._attempt, cues)], []
         return [event for trial in trials for event in trial.finish(sample)]
+
+    def _converse(self, frames: Frames) -> list[Event]:
+        if self._conversation is None:
+            self._conversation = (
+                PhraseAttempt(self._lock.rules) if self._lock and self._lock.shut else self._attempt()
+            )
+        attempt = self._conversation
+        events = attempt.hear(frames)
+        if self._lock:
+            events = self._lock.screen(events, frames.sample, attempt.under_way and not attempt.over)
+        if attempt.over or any(isinstance(event, LockChanged) for event in events):
+            self._conversation = None
+        return events
+
+    def _fall_silent(self, sample: int) -> list[Event]:
+        self._conversation = None
+        return self._lock.close(sample) if self._lock else []
 
     def _attempt(self, cue: Cue | None = None) -> Attempt:
         return (SentenceAttempt if self._rules.vocabulary else PhraseAttempt)(self._rules, cue)

@@ -31,9 +31,7 @@ class PhraseAttempt(Attempt):
         return [self._utterance(self._search.match(complete=True), sample)]
 
     def _confidence(self, match: Match) -> float:
-        confidence = self.rules.confidence
-        share = float(confidence.shares(match.scores)[match.phrase])
-        return share * confidence.listed(match.fit) if self._intact else 0.0
+        return self.rules.confidence.of_phrase(match.scores, match.phrase, match.fit) if self._intact else 0.0
 
     def _passes(self, match: Match) -> bool:
         return self._intact and self._confidence(match) >= self.rules.settings.threshold

@@ -18,7 +18,10 @@ Vocabulary = StateTree | TokenTree
 
 @dataclass(frozen=True)
 class Rules:
-    """With a `vocabulary`, `graph` has no phrases and only finds speech."""
+    """With a `vocabulary`, `graph` has no phrases and only finds speech.
+
+    If `private`, what is taken for silence may be inner speech, and gets no text even in a trial.
+    """
 
     network: Network
     confidence: Confidence
@@ -27,9 +30,10 @@ class Rules:
     settings: DecodeSettings
     frame_s: float
     frame_samples: float
+    private: bool
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=3)
 def search_space(model: Model, repertoire: Repertoire) -> tuple[PhraseGraph, Vocabulary | None]:
     graph = PhraseGraph(model.network, repertoire.phrases, repertoire.pronunciations)
     return graph, None if repertoire.phrases else vocabulary_for(

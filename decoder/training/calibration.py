@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from decoder.errors import SaysoError
-from decoder.models.model import Card, Model, Network, pooled
+from decoder.example import Example
+from decoder.models.confidence import Confidence
+from decoder.models.model import Card, Model, Network
 from decoder.models.neural.architecture import architecture_for
 from decoder.montage import Montage, Signal
-from decoder.training.examples import Example, Progress, within
+from decoder.training.examples import Progress, sample_of, within
 from decoder.training.held_out import Outcome, fit_confidence, try_on
 from decoder.training.held_out_words import (
     Transcript,
@@ -23,18 +25,20 @@ from decoder.training.held_out_words import (
     transcribe,
     word_error_rate,
 )
-from decoder.training.linear import RECIPES, fit_linear
+from decoder.training.linear import RECIPES, coarsened, fit_linear
 from decoder.training.plan import Plan
 
 if TYPE_CHECKING:
     from decoder.voice.units import UnitInventory
 
-FEWEST_TRIALS = 8
+FEWEST_TRIALS, FEWEST_TO_ADAPT = 8, 5
 FOLDS = 5
 ENOUGH_UNSEEN = 150
 ENOUGH_TRANSCRIBED = 40
 VALIDATION_SHARE, MOST_VALIDATION = 0.08, 200
 TESTING_S_PER_TRIAL = 0.3  # kept back from a network's time limit
+
+Folds = Sequence[Sequence[Example]]
 
 
 def pool_for(plan: Plan, signal: Signal) -> int:
@@ -44,35 +48,68 @@ def pool_for(plan: Plan, signal: Signal) -> int:
     return architecture_for(str(plan.decoder), plan.size, signal).pool
 
 
+def runs(spoken: Sequence[Example], enough: int) -> Folds:
+    """The last fifths that hold `enough` trials. Shuffled folds would flatter, as neighbours are alike."""
+    folds = np.array_split(np.arange(len(spoken)), FOLDS)
+    return [spoken[fold[0] : fold[-1] + 1] for fold in folds[-int(np.ceil(enough / len(folds[0]))) :]]
+
+
+def without(examples: Sequence[Example], unseen: Sequence[Example]) -> list[Example]:
+    left_out = set(unseen)
+    return [example for example in examples if example not in left_out]
+
+
+@dataclass(frozen=True)
+class Testing:
+    """How some networks did, each on the fold that it had not seen."""
+
+    networks: Sequence[Network]
+    folds: Folds
+    outcomes: list[Outcome]
+
+    @property
+    def accuracy(self) -> float:
+        return float(np.mean([outcome.right for outcome in self.outcomes]))
+
+    @property
+    def merit(self) -> float:
+        """Tells apart models that are both right every time, by how clearly."""
+        return float(np.mean([np.tanh(outcome.margin / 4) for outcome in self.outcomes]))
+
+
 class Calibration:
-    """Its `plan` names a decoder. Unseen trials are runs, as neighbours in time would flatter it."""
+    """Its `plan` names a decoder. `faults` are the bad channels, and `base` is a model being adapted."""
 
     def __init__(
-        self, examples: Sequence[Example], montage: Montage, plan: Plan, participant: str | None
+        self,
+        examples: Sequence[Example],
+        montage: Montage,
+        plan: Plan,
+        participant: str | None,
+        faults: Sequence[str] = (),
+        base: Model | None = None,
     ) -> None:
-        self._examples, self._montage, self._plan, self._participant = examples, montage, plan, participant
-        self._spoken = [example for example in examples if example.pronunciation]
-        if len(self._spoken) < FEWEST_TRIALS:
+        self.examples, self.montage, self.plan = examples, montage, plan
+        self._participant, self._faults = participant, tuple(faults)
+        self.spoken = [example for example in examples if example.pronunciation]
+        if len(self.spoken) < (fewest := FEWEST_TO_ADAPT if base else FEWEST_TRIALS):
             raise SaysoError(
-                f"Calibration needs at least {FEWEST_TRIALS} attempted trials with text and unbroken signal, "
-                f"but there are {len(self._spoken)}."
+                f"Calibration needs at least {fewest} {plan.speech} trials with text and unbroken signal, "
+                f"but there are {len(self.spoken)}."
             )
-        self._prompts = list(dict.fromkeys(example.text for example in self._spoken))
-        self._corpus = tuple(dict.fromkeys([*plan.corpus, *self._prompts]))
-        self._vocabulary = held_out_vocabulary(self._prompts)
-        self._outcomes: list[Outcome] = []
-        self._transcripts: list[Transcript] = []
+        known = [*self.spoken, *(base.kept if base else ())]
+        self._prompts = list(dict.fromkeys(example.text for example in known if example.text))
+        self._corpus = tuple(dict.fromkeys([*(base.corpus if base else ()), *plan.corpus, *self._prompts]))
 
     def linear(self, progress: Progress) -> Model:
         """Cheap enough to be tested fold by fold, and then fitted to every trial."""
-        recipe, folds = RECIPES[self._montage.signal], np.array_split(np.arange(len(self._spoken)), FOLDS)
-        folds = folds[-int(np.ceil(ENOUGH_UNSEEN / len(folds[0]))) :]
-        for done, fold in enumerate(folds):
-            progress("Testing on unseen trials", done / (len(folds) + 1))
-            unseen = self._spoken[fold[0] : fold[-1] + 1]
-            self._test(fit_linear(self._without(unseen), recipe), unseen, ENOUGH_TRANSCRIBED)
-        progress("Learning from all trials", len(folds) / (len(folds) + 1))
-        return self._model(fit_linear(self._examples, recipe))
+        recipe, folds, networks = RECIPES[self.montage.signal], runs(self.spoken, ENOUGH_UNSEEN), []
+        for done, unseen in enumerate([*folds, []]):
+            progress(
+                "Testing on unseen trials" if unseen else "Learning from all trials", done / (len(folds) + 1)
+            )
+            networks.append(fit_linear(without(self.examples, unseen), recipe))
+        return self.model(networks[-1], self.test(networks[:-1], folds))
 
     def neural(
         self, inventory: UnitInventory | None, deadline_s: float, checkpoint: Path | None, progress: Progress
@@ -80,14 +117,12 @@ class Calibration:
         """The last trials are kept back to stop the training, and to test it."""
         from decoder.training.neural import fit_neural
 
-        plan, recipe = self._plan, RECIPES[self._montage.signal]
-        shape = architecture_for(str(plan.decoder), plan.size, self._montage.signal)
-        unseen = self._spoken[-min(MOST_VALIDATION, max(2, round(VALIDATION_SHARE * len(self._spoken)))) :]
-        training = self._without(unseen)
+        plan, recipe = self.plan, RECIPES[self.montage.signal]
+        shape = architecture_for(str(plan.decoder), plan.size, self.montage.signal)
+        unseen = self.spoken[-min(MOST_VALIDATION, max(2, round(VALIDATION_SHARE * len(self.spoken)))) :]
+        training = without(self.examples, unseen)
         progress("Aligning the prompts", 0.0)
-        coarse = [replace(e, features=pooled(e.features, recipe.pool // shape.pool)) for e in training]
-        teacher = fit_linear(coarse, recipe)
-        del coarse
+        teacher = fit_linear(coarsened(training, shape.pool, recipe), recipe)
         deadline_s -= TESTING_S_PER_TRIAL * len(unseen)
         network = fit_neural(
             training,
@@ -101,29 +136,39 @@ class Calibration:
             within(progress, 0.03, 0.97),
         )
         progress("Testing on unseen trials", 0.97)
-        self._test(network, unseen, len(unseen))
-        return self._model(network)
+        return self.model(network, self.test([network], [unseen]))
 
-    def _without(self, unseen: Sequence[Example]) -> list[Example]:
-        left_out = set(unseen)
-        return [example for example in self._examples if example not in left_out]
+    def test(self, networks: Sequence[Network], folds: Folds) -> Testing:
+        own, pairs = self.plan.pronunciations, zip(networks, folds, strict=True)
+        return Testing(
+            networks, folds, [o for net, fold in pairs for o in try_on(net, fold, self._prompts, own)]
+        )
 
-    def _test(self, network: Network, unseen: Sequence[Example], most_transcribed: int) -> None:
-        own = self._plan.pronunciations
-        self._outcomes += try_on(network, unseen, self._prompts, own)
-        if fresh := unseen[: most_transcribed - len(self._transcripts)]:
-            self._transcripts += transcribe(network, fresh, self._vocabulary, self._corpus, own)
-
-    def _model(self, network: Network) -> Model:
-        accuracy = float(np.mean([outcome.right for outcome in self._outcomes]))
+    def model(
+        self,
+        network: Network,
+        testing: Testing,
+        usual: Confidence | None = None,
+        earlier: Sequence[Example] = (),
+    ) -> Model:
+        """The `usual` confidence is where the fit starts from; `earlier` trials are kept after the new."""
+        vocabulary, usual = held_out_vocabulary(self._prompts), usual or Confidence()
+        most = ENOUGH_TRANSCRIBED if self.plan.decoder == "linear" else MOST_VALIDATION
+        transcripts: list[Transcript] = []
+        for tested, fold in zip(testing.networks, testing.folds, strict=True):
+            if unseen := fold[: most - len(transcripts)]:
+                transcripts += transcribe(tested, unseen, vocabulary, self._corpus, self.plan.pronunciations)
         card = Card(
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             participant=self._participant,
-            decoder=str(self._plan.decoder),
-            trials=len(self._spoken),
-            held_out_accuracy=accuracy if len(self._prompts) > 1 else None,
-            held_out_wer=word_error_rate(self._transcripts),
-            held_out_vocabulary=len(self._vocabulary),
+            decoder=str(self.plan.decoder),
+            trials=len(self.spoken),
+            held_out_accuracy=testing.accuracy if len(self._prompts) > 1 else None,
+            held_out_wer=word_error_rate(transcripts),
+            held_out_vocabulary=len(vocabulary),
+            speech=self.plan.speech,
+            private_trials=sum(e.inner and not e.pronunciation for e in (*self.examples, *earlier)),
+            faults=self._faults,
         )
-        confidence = fit_word_confidence(fit_confidence(self._outcomes), self._transcripts)
-        return Model(self._montage, network, confidence, card, self._corpus)
+        confidence = fit_word_confidence(fit_confidence(testing.outcomes, usual), transcripts)
+        return Model(self.montage, network, confidence, card, self._corpus, sample_of(self.examples, earlier))

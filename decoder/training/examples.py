@@ -1,17 +1,19 @@
 """Trials as training examples, cut from the same front end that runs live."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from decoder.arrays import Floats
 from decoder.events import Cue
+from decoder.example import Example
 from decoder.features.front_end import Step
-from decoder.language.phonemes import Pronunciation
 from decoder.models.model import pooled
 
 Progress = Callable[[str, float], None]
+
+MOST_KEPT, MOST_PRIVATE, MOST_KEPT_VALUES = 150, 30, 30_000_000
 
 
 def within(progress: Progress, start: float, stop: float) -> Progress:
@@ -19,13 +21,24 @@ def within(progress: Progress, start: float, stop: float) -> Progress:
     return lambda stage, done: progress(stage, start + (stop - start) * done)
 
 
-@dataclass(frozen=True, eq=False)
-class Example:
-    """`features` is ``[time, features]``. With no words in `pronunciation`, it is rest."""
+def to_decode(examples: Sequence[Example], speech: str) -> list[Example]:
+    """Decoding attempted speech, inner speech is silence; decoding inner speech, attempts are left out."""
+    if speech == "inner":
+        return [example for example in examples if example.inner == bool(example.pronunciation)]
+    return [replace(e, text="", pronunciation=()) if e.inner else e for e in examples]
 
-    features: Floats
-    text: str
-    pronunciation: Pronunciation
+
+def sample_of(examples: Sequence[Example], earlier: Sequence[Example]) -> tuple[Example, ...]:
+    """As many as a model keeps: private trials, so that they are never crowded out, then the latest."""
+    ranked = [*examples[::-1], *earlier]
+    private = [example for example in ranked if example.inner and not example.pronunciation][:MOST_PRIVATE]
+    ranked = list(dict.fromkeys([*private, *ranked]))[:MOST_KEPT]
+    sizes = np.cumsum([example.features.size for example in ranked])
+    return tuple(
+        replace(example, features=example.features.astype(np.float16).astype(np.float32))  # as they are saved
+        for example, size in zip(ranked, sizes, strict=True)
+        if size <= MOST_KEPT_VALUES
+    )
 
 
 def cut(steps: Iterable[Step], cues: Sequence[Cue], pool: int) -> Iterator[tuple[int, Floats]]:

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import optimize, special
 
 from decoder.arrays import Floats
+from decoder.example import Example
 from decoder.features.timing import FRAMES_PER_STEP
 from decoder.language.lexicon import Lexicon, commonest
 from decoder.language.text import words
@@ -18,7 +19,6 @@ from decoder.repertoire import OwnWords, Repertoire
 from decoder.search.rules import beam_over, vocabulary_for
 from decoder.search.settling import Settler, Vote
 from decoder.settings import DecodeSettings
-from decoder.training.examples import Example
 from decoder.training.held_out import SHARPNESS_SPREAD, embed
 
 COMMON_WORDS = 1000

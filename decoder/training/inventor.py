@@ -51,7 +51,7 @@ class Inventor:
         return [replace(piece, features=part) for piece, part in zip(trial, parts, strict=True)]
 
     def _word(self, rng: np.random.Generator) -> Piece:
-        word = self._words[np.searchsorted(self._odds[:-1], rng.random())]
+        word = self._words[int(np.searchsorted(self._odds[:-1], rng.random()))]
         choices = (self._lengths[SYMBOL[name]] for name in word)
         bounds = np.cumsum([0, *(lengths[rng.integers(len(lengths))] for lengths in choices)])
         model = self._real[rng.integers(len(self._real))]

@@ -12,13 +12,14 @@ import numpy as np
 from scipy import linalg
 
 from decoder.arrays import Floats
+from decoder.example import Example
 from decoder.language.phonemes import PHONEMES, TRAITS
 from decoder.models.linear import EFFECTS, LinearNetwork, design, nearness, stacked
+from decoder.models.model import pooled
 from decoder.models.timing import GAP, REST, SYMBOL, SYMBOLS, Timing
 from decoder.montage import Signal
 from decoder.training import subspace
 from decoder.training.alignment import Chain
-from decoder.training.examples import Example
 
 
 @dataclass(frozen=True)
@@ -41,37 +42,60 @@ ROUNDS_PER_TIMING = 4
 FIRST_DIMENSIONS = 4
 FIRST_SHARPNESS = 0.5
 PRIOR_FRAMES = 40.0  # how many frames of evidence the phonetic prior is worth
+BASE_VARIANCE = 0.01  # of the weight of one dimension of a base model's sounds in one input
+OLD_FILTERS = 12
 NOISE_SHRINKAGE = 0.05
 SPOKEN_SHARE = 0.5  # of a trial, as a first guess
 FIRST_GAP_CHANCE = 0.8
 PRIOR_PHONEMES = 10  # a phoneme's own duration counts once it has been heard about this often
 
 
-def fit_linear(examples: Sequence[Example], recipe: Recipe) -> LinearNetwork:
+def coarsened(examples: Sequence[Example], pool: int, recipe: Recipe) -> list[Example]:
+    """Examples that were pooled over `pool` frames, as the recipe wants them."""
+    return [replace(example, features=pooled(example.features, recipe.pool // pool)) for example in examples]
+
+
+def fit_linear(
+    examples: Sequence[Example], recipe: Recipe, base: LinearNetwork | None = None, freedom: float = 1.0
+) -> LinearNetwork:
+    """With a `base`, the sounds are its own seen through new filters, and move by `freedom` from 0 to 1."""
     trials = [example.features for example in examples]
     features = trials[0].shape[1]
-    aligner = Aligner(examples, recipe)
+    prior = freedom * phonetic_prior() / PRIOR_FRAMES
+    if base:
+        constant = np.arange(EFFECTS * SYMBOLS) < SYMBOLS
+        prior = prior + BASE_VARIANCE * base.effects @ base.effects.T + np.outer(constant, constant)
+    aligner = Aligner(examples, recipe, prior, base.timing if base else None)
     if features <= recipe.components:
         aligner.project(np.eye(features, dtype=np.float32))
     else:
         spoken = [example.features for example in examples if example.pronunciation]
-        aligner.project(subspace.livelier_than_rest(spoken, recipe.components))
+        aligner.project(_beside(subspace.livelier_than_rest(spoken, recipe.components), base))
     for round_ in range(FIRST_ROUNDS):
         aligner.improve(maturity=min(1.0, round_ / (FIRST_ROUNDS - 3)))
         if round_ % ROUNDS_PER_TIMING == ROUNDS_PER_TIMING - 1:
             aligner.retime()
     if features > recipe.components:
-        aligner.project(subspace.best_explained(trials, aligner.expected_points(), recipe.components))
+        aligner.project(
+            _beside(subspace.best_explained(trials, aligner.expected_points(), recipe.components), base)
+        )
     for _ in range(SECOND_ROUNDS):
         aligner.improve(maturity=1.0)
     return aligner.network
 
 
+def _beside(spatial: Floats, base: LinearNetwork | None) -> Floats:
+    """The last of the new filters give way to the first of the old, which far more trials went into."""
+    return np.hstack([spatial[:, :-OLD_FILTERS], base.spatial[:, :OLD_FILTERS]]) if base else spatial
+
+
 class Aligner:
     """A network, and the soft alignment of every example that it was estimated from."""
 
-    def __init__(self, examples: Sequence[Example], recipe: Recipe) -> None:
-        self._examples, self._recipe = examples, recipe
+    def __init__(
+        self, examples: Sequence[Example], recipe: Recipe, prior: Floats, timing: Timing | None
+    ) -> None:
+        self._examples, self._recipe, self._prior = examples, recipe, prior
         self._counts = np.bincount(
             [SYMBOL[name] for example in examples for word in example.pronunciation for name in word],
             minlength=len(PHONEMES),
@@ -81,7 +105,13 @@ class Aligner:
         durations = lengths * SPOKEN_SHARE * frames / self._counts.sum()
         empty = np.empty(0, np.float32)
         self.network = LinearNetwork(
-            recipe.pool, recipe.look_ahead, empty, empty, empty, empty, Timing(durations, FIRST_GAP_CHANCE)
+            recipe.pool,
+            recipe.look_ahead,
+            empty,
+            empty,
+            empty,
+            empty,
+            timing or Timing(durations, FIRST_GAP_CHANCE),
         )
         self._build_chains()
         self._occupancies = [
@@ -108,8 +138,7 @@ class Aligner:
         for occupancy, rows, inputs in zip(self._occupancies, self._designs, self._inputs, strict=True):
             gram += (rows.T * occupancy.sum(axis=0)) @ rows
             cross += rows.T @ (occupancy.T @ inputs)
-        prior = phonetic_prior() / PRIOR_FRAMES
-        effects = linalg.solve(prior @ gram + np.eye(len(gram)), prior @ cross)
+        effects = linalg.solve(self._prior @ gram + np.eye(len(gram)), self._prior @ cross)
         explained = cross.T @ effects / self._frames
         noise = self._covariance - explained
         noise += (NOISE_SHRINKAGE * noise.diagonal().mean() + subspace.FLOOR) * np.eye(len(noise))

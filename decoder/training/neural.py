@@ -16,6 +16,7 @@ from torch import Tensor, nn
 
 from decoder.arrays import Ints
 from decoder.errors import SaysoError
+from decoder.example import Example
 from decoder.language.lexicon import commonest
 from decoder.language.ngram import LanguageModel
 from decoder.language.pronounce import pronounce_word
@@ -26,7 +27,7 @@ from decoder.models.neural.transcriber import Memory
 from decoder.models.neural.transducer import TransducerHead
 from decoder.models.timing import GAP, SYMBOL
 from decoder.training.batches import Batch, Batches
-from decoder.training.examples import Example, Progress
+from decoder.training.examples import Progress
 from decoder.training.heads import Speller, head_loss, pretrain
 from decoder.training.inventor import Inventor
 from decoder.training.loop import Checkpoint, Loop
@@ -41,7 +42,7 @@ PRIOR_FRAMES = 20  # granted to every class, so that one never heard is not favo
 COMMON_WORDS = 10_000  # that predictors are pretrained on, and trials invented from
 FLATTENING = 0.8  # of their frequencies, so that rare words are met
 PRETRAINING_STEPS = 200
-SHORTEST_RUN_S = 5.0
+SHORTEST_RUN_S = 3.0
 
 
 def fit_neural(
@@ -60,43 +61,65 @@ def fit_neural(
     shape = replace(
         shape, features=training[0].features.shape[1], units=len(inventory.phonemes) if inventory else 0
     )
-    trials, unseen = (
-        [pieces for example in examples if (pieces := cut_into_words(example, teacher, shape))]
-        for examples in (training, validation)
-    )
-    if not any(len(trial) > 1 for trial in trials) or not unseen:
-        raise SaysoError("The trials are too short for their prompts; check the events table.")
     modules = Modules(shape)
-    _start_from(teacher, modules, np.concatenate([piece.classes for trial in trials for piece in trial]))
-    modules.to("cuda" if torch.cuda.is_available() else "cpu")
-
-    heads: list[tuple[nn.Module, Speller, float]] = [
-        (modules.text, lambda word: [*(SYMBOL[name] for name in word), GAP], plan.text_weight)
-    ]
-    if modules.units and inventory:
-        heads.append((modules.units, lambda word: [*inventory.spell(word), shape.units], plan.unit_weight))
+    lessons = Lessons(modules, inventory, training, validation, teacher, plan)
+    _start_from(teacher, modules, np.concatenate([p.classes for trial in lessons.trials for p in trial]))
     resumable = Checkpoint(checkpoint, _identity(training, shape, plan)) if checkpoint else None
     progress("Learning how words are spelled", 0.0)
-    language, common = LanguageModel(plan.corpus), commonest(COMMON_WORDS)
-    words = [pronounce_word(word) for word in common]
-    odds = np.exp(FLATTENING * np.array([language.log_probability(word) for word in common]))
-    for head, spell, _ in heads:
-        if isinstance(head, TransducerHead):
-            pretrain(
-                head, spell, words, odds, steps=0 if resumable and resumable.fits() else PRETRAINING_STEPS
-            )
-
-    loop = Loop(modules, Objective(modules, heads), RATE / shape.width, resumable)
-    seconds = max(SHORTEST_RUN_S, deadline_s - time.monotonic())
-    loop.run(
-        Batches(trials, shape, plan, Inventor(trials, teacher, words, odds)),
-        Batches(unseen, shape),
-        plan.epochs,
-        seconds,
-        progress,
-    )
+    lessons.pretrain(steps=0 if resumable and resumable.fits() else PRETRAINING_STEPS)
+    lessons.teach(1.0, deadline_s, resumable, progress)
     timing = replace(teacher.timing, durations=teacher.timing.durations * teacher.hop / shape.hop)
-    return NeuralNetwork(modules.cpu(), timing, inventory)
+    return NeuralNetwork(modules, timing, inventory)
+
+
+class Lessons:
+    """All that `modules` can be taught from: trials that the `teacher` has aligned, and common words."""
+
+    def __init__(
+        self,
+        modules: Modules,
+        inventory: UnitInventory | None,
+        training: Sequence[Example],
+        validation: Sequence[Example],
+        teacher: LinearNetwork,
+        plan: Plan,
+    ) -> None:
+        self._modules, self._teacher, self._plan, shape = modules, teacher, plan, modules.shape
+        self.trials, self._unseen = (
+            [pieces for example in examples if (pieces := cut_into_words(example, teacher, shape))]
+            for examples in (training, validation)
+        )
+        if not any(len(trial) > 1 for trial in self.trials) or not self._unseen:
+            raise SaysoError("The trials are too short for their prompts; check the events table.")
+        modules.to("cuda" if torch.cuda.is_available() else "cpu")
+        self._heads: list[tuple[nn.Module, Speller, float]] = [
+            (modules.text, lambda word: [*(SYMBOL[name] for name in word), GAP], plan.text_weight)
+        ]
+        if modules.units and inventory:
+            self._heads.append(
+                (modules.units, lambda word: [*inventory.spell(word), shape.units], plan.unit_weight)
+            )
+        language, common = LanguageModel(plan.corpus), commonest(COMMON_WORDS)
+        self._words = [pronounce_word(word) for word in common]
+        self._odds = np.exp(FLATTENING * np.array([language.log_probability(word) for word in common]))
+
+    def pretrain(self, steps: int) -> None:
+        for head, spell, _ in self._heads:
+            if isinstance(head, TransducerHead):
+                pretrain(head, spell, self._words, self._odds, steps)
+
+    def teach(
+        self, rate: float, deadline_s: float, checkpoint: Checkpoint | None, progress: Progress
+    ) -> None:
+        """`rate` is relative to the usual. The modules end on the CPU."""
+        modules, shape, plan = self._modules, self._modules.shape, self._plan
+        batches = Batches(
+            self.trials, shape, plan, Inventor(self.trials, self._teacher, self._words, self._odds)
+        )
+        loop = Loop(modules, Objective(modules, self._heads), rate * RATE / shape.width, checkpoint)
+        seconds = max(SHORTEST_RUN_S, deadline_s - time.monotonic())
+        loop.run(batches, Batches(self._unseen, shape), plan.epochs, seconds, progress)
+        modules.cpu()
 
 
 class Objective:

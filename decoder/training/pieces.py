@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from decoder.arrays import Floats, Ints
+from decoder.example import Example
 from decoder.language.phonemes import Word
 from decoder.models.linear import LinearNetwork
 from decoder.models.model import pooled
@@ -13,7 +14,6 @@ from decoder.models.neural.architecture import Architecture
 from decoder.models.neural.network import THIRDS
 from decoder.models.timing import GAP, REST, SYMBOL, triples
 from decoder.training.alignment import Chain
-from decoder.training.examples import Example
 from decoder.training.held_out import embed
 
 

@@ -15,6 +15,7 @@ DECODERS = {
 }
 STREAMING = ("linear", "ctc", "rnnt")
 SIZES = ("small", "paper")
+SPEECH = ("attempted", "inner")
 PROMPTS_FOR_A_NETWORK = 800
 MAX_MINUTES = 7 * 24 * 60
 
@@ -22,6 +23,8 @@ MAX_MINUTES = 7 * 24 * 60
 @dataclass(frozen=True)
 class Plan:
     """With `decoder` None, the amount of data decides. `corpus` is the team's text, for the language model.
+
+    Unless `speech` is ``inner``, inner trials teach the decoder to stay silent.
 
     The other fields apply to neural decoders. `minutes` limits the whole calibration. Units come from the
     voice's prior, or from the HuBERT-type `speech_model`. With probability `drop_chance`, a trial loses a
@@ -35,6 +38,7 @@ class Plan:
     corpus: tuple[str, ...] = ()
     pronunciations: OwnWords = ()
     speech_model: str | None = None
+    speech: str = "attempted"
     epochs: int = 50
     text_weight: float = 1.0
     unit_weight: float = 0.5
@@ -47,6 +51,7 @@ class Plan:
         for name, value, choices in (
             ("decoder", self.decoder or "linear", DECODERS),
             ("size", self.size, SIZES),
+            ("kind of speech", self.speech, SPEECH),
         ):
             if value not in choices:
                 raise SaysoError(f"There is no {name} {value!r}; choose from {', '.join(choices)}.")

@@ -109,8 +109,9 @@ def test_units_spell_the_sentence_and_do_not_wait_for_whole_words(trained):
     model = trained("rnnt")
     events = trials(model, SENTENCES[:1], threshold=0)
     units = [unit for piece in pieces(events) for unit in piece.units]
-    spelled = "".join("|" if unit == WORD_GAP else PHONEMES[model.units.phonemes[unit]] for unit in units)
-    assert spelled == "".join("".join(word) + "|" for word in pronounce(utterances(events)[0].best))
+    spelled = " ".join("|" if unit == WORD_GAP else PHONEMES[model.units.phonemes[unit]] for unit in units)
+    text = " ".join(" ".join([*word, "|"]) for word in pronounce(utterances(events)[0].best))
+    assert jiwer.wer(text, spelled) <= 0.1  # a unit that has sounded stays, even if its word is then revised
     assert not pieces(events)[0].words
 
 

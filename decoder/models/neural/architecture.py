@@ -29,6 +29,7 @@ class Architecture:
     transducer: bool = True
     features: int = 0
     units: int = 0
+    day_layer: bool = False
 
     @property
     def hop(self) -> int:

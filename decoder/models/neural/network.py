@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from decoder.arrays import Floats
 from decoder.models.model import Spelling, Transducer, Transform
 from decoder.models.neural.architecture import Architecture
-from decoder.models.neural.transcriber import Memory, Transcriber
+from decoder.models.neural.transcriber import DayLayer, Memory, Transcriber
 from decoder.models.neural.transducer import TransducerHead
 from decoder.models.states import State
 from decoder.models.timing import GAP, REST, SYMBOL, Timing
@@ -42,6 +42,13 @@ class Modules(nn.Module):
         self.register_buffer("log_prior", torch.zeros(FRAME_CLASSES))
         self.text = _head(TEXT_TOKENS, shape)
         self.units = _head(shape.units + 1, shape) if shape.units else None
+
+    def add_day_layer(self) -> nn.Module:
+        """Its input layer for the day, which a network that was adapted before has already."""
+        if not self.shape.day_layer:
+            self.shape = self.transcriber.shape = replace(self.shape, day_layer=True)
+            self.transcriber.day = DayLayer(self.shape.features)
+        return self.transcriber.day
 
 
 def _head(tokens: int, shape: Architecture) -> TransducerHead | nn.Linear:

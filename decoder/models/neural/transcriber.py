@@ -15,10 +15,23 @@ class Memory(NamedTuple):
     hidden: Tensor | None
 
 
+class DayLayer(nn.Linear):
+    """Starts as the identity, and weight decay draws it back there."""
+
+    def __init__(self, features: int) -> None:
+        super().__init__(features, features)
+        nn.init.zeros_(self.weight)
+        nn.init.zeros_(self.bias)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input + super().forward(input)
+
+
 class Transcriber(nn.Module):
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
         self.shape = shape
+        self.day = DayLayer(shape.features) if shape.day_layer else nn.Identity()
         self.spatial = (
             nn.Linear(shape.features, shape.components, bias=False) if shape.components else nn.Identity()
         )
@@ -34,7 +47,7 @@ class Transcriber(nn.Module):
 
     def forward(self, features: Tensor, memory: Memory | None = None) -> tuple[Tensor, Memory]:
         """``[batch, time, features]`` to ``[batch, time / strides, output]``."""
-        x, tails = self.spatial(features).transpose(1, 2), []
+        x, tails = self.spatial(self.day(features)).transpose(1, 2), []
         for layer, (convolve, stride) in enumerate(zip(self.convolutions, self.shape.strides, strict=True)):
             # With this much past in front, each output ends on the last input of its own stride.
             past = self.shape.kernel - stride

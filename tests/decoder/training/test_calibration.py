@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from decoder.errors import SaysoError
+from decoder.example import Example
 from decoder.language.phonemes import PHONEMES
 from decoder.language.pronounce import pronounce
 from decoder.montage import Montage, Signal
 from decoder.training.calibration import Calibration
-from decoder.training.examples import Example
 from decoder.training.plan import Plan
 from tests.participant import PHRASES
 

@@ -3,8 +3,8 @@ import pytest
 from scipy import linalg, ndimage
 
 from decoder.errors import SaysoError
+from decoder.example import Example
 from decoder.language.pronounce import pronounce
-from decoder.training.examples import Example
 from decoder.training.maps import GEOMETRIC, gain, paired, partners, projector, shuffled
 
 TEXTS = ("yes", "no", "water", "help", "music", "light", "pain", "thanks")
