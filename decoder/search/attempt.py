@@ -47,13 +47,7 @@ class Attempt(ABC):
         if self._unencoded:
             self._advance(self.rules.network.encoder()(np.concatenate(self._unencoded)))
         self.over = True
-        if self.rules.private and not self._is_speech():
-            return [
-                Utterance(
-                    sample, *self._span(), "", "", 0.0, (), self.cue, streamed=bool(self.rules.vocabulary)
-                )
-            ]
-        return self._conclude(sample)
+        return [self._nothing(sample)] if self.rules.private and not self._is_speech() else self._conclude(sample)
 
     @abstractmethod
     def _follow(self, sample: int) -> list[Event]:
@@ -64,6 +58,9 @@ class Attempt(ABC):
 
     def _advance(self, embeddings: Floats) -> None:
         self._search.advance(embeddings)
+
+    def _nothing(self, sample: int) -> Utterance:
+        return Utterance(sample, *self._span(), "", "", 0.0, (), self.cue, streamed=bool(self.rules.vocabulary))
 
     def _is_speech(self) -> bool:
         return self._search.activity().evidence > ONSET_EVIDENCE

@@ -9,7 +9,7 @@ import numpy as np
 from decoder.language.phonemes import PHONEMES, Pronunciation
 from decoder.language.pronounce import pronounce
 from decoder.models.model import Network
-from decoder.models.states import GraphBuilder
+from decoder.models.states import GraphBuilder, State
 from decoder.models.timing import UNKNOWN, Timing
 from decoder.repertoire import OwnWords, own_sounds
 
@@ -17,7 +17,10 @@ FREE_PHONEME_WEIGHT = -0.5 * log(len(PHONEMES))  # real speech is far more predi
 
 
 class PhraseGraph:
-    """State 0 is rest, the free run follows, and phrase p has the states ``bounds[p]:bounds[p + 1]``."""
+    """State 0 is rest; the free run follows, then from `held_from` a posture that is only held.
+
+    Phrase p has the states ``bounds[p]:bounds[p + 1]``.
+    """
 
     def __init__(self, network: Network, phrases: Sequence[str], own_words: OwnWords = ()) -> None:
         timing, own = network.timing, own_sounds(own_words)
@@ -29,6 +32,8 @@ class PhraseGraph:
         graph = GraphBuilder()
         start = graph.chain([timing.rest()], [])
         _add_free_run(graph, timing)
+        self.held_from = len(graph.states)
+        _add_held_postures(graph, timing)
         bounds, complete_from = [len(graph.states)], []
         words_begun = [0] * len(graph.states)
         for pronunciation in spellings:
@@ -56,6 +61,14 @@ def _add_free_run(graph: GraphBuilder, timing: Timing) -> None:
     exits = graph.chain(timing.pause(), exits)
     for first in firsts:
         graph.join([(0, timing.rest().leave), *exits], first, FREE_PHONEME_WEIGHT)
+
+
+def _add_held_postures(graph: GraphBuilder, timing: Timing) -> None:
+    """A swallow or a yawn: effort, with the mouth in one place for as long as it lasts."""
+    rest, gap = timing.rest(), timing.pause()[0]
+    rising = graph.chain([gap], [(0, rest.leave)])
+    postures = (State((UNKNOWN, symbol, UNKNOWN, 0.5), stay=0.0, leave=0.0) for symbol in range(len(PHONEMES)))
+    graph.chain(timing.pause(last=True), [end for posture in postures for end in graph.chain([posture], rising)])
 
 
 def _prefixes(pronunciations: list[Pronunciation]) -> list[bool]:

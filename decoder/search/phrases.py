@@ -54,6 +54,11 @@ class PhraseSearch:
         best = self._tokens[self._tokens[:, SCORE].argmax()]
         return Activity(int(best[BEGAN]), int(best[LAST_SOUND]), best[SCORE])
 
+    def articulation(self) -> float:
+        """By how much a run of phonemes fits better than any one posture, held."""
+        scores, graph = self._tokens[:, SCORE], self.graph
+        return float(scores[: graph.held_from].max() - scores[graph.held_from : graph.bounds[0]].max())
+
     def match(self, *, complete: bool, without: int | None = None) -> Match:
         """Rank the phrases, as finished if `complete`. Leaving one out shows how unlisted speech looks."""
         graph, state_scores = self.graph, self._tokens[:, SCORE]

@@ -15,6 +15,7 @@ from decoder.search.transducer_beam import TokenTree
 from decoder.search.units import UnitStream
 
 LEAD_IN_S = 0.3  # before the speech seemed to begin, from which the words are searched
+LEAST_ARTICULATION = 6.0  # log odds
 WAITING_FRAMES = 200  # kept while it is unclear whether speech has begun
 
 
@@ -38,6 +39,8 @@ class SentenceAttempt(Attempt):
         self._waiting.extend(embeddings)
 
     def _follow(self, sample: int) -> list[Event]:
+        if not self._articulated():
+            return []
         events, hypotheses = self._settle(sample, complete=False)
         if hypotheses[0].words and (self._intact or self.cue):
             text, settled = " ".join(hypotheses[0].words), " ".join(self._settler.words[: self._passed])
@@ -45,6 +48,8 @@ class SentenceAttempt(Attempt):
         return events
 
     def _conclude(self, sample: int) -> list[Event]:
+        if not self._articulated():
+            return [self._nothing(sample)]
         events, hypotheses = self._settle(sample, complete=True)
         best, decoded = " ".join(self._settler.words), " ".join(self._settler.words[: self._passed])
         votes = [*self._settler.votes, Vote.on(lambda hypothesis: hypothesis.words, hypotheses)]
@@ -56,6 +61,10 @@ class SentenceAttempt(Attempt):
             sample, *self._span(), kept, decoded, confidence, candidates, self.cue, offer, True
         )
         return [*events, utterance]
+
+    def _articulated(self) -> bool:
+        """With no cue to expect speech by, a swallow would pass for "I" or "oh" until the mouth moves on."""
+        return self._begun or self.cue is not None or self._search.articulation() > LEAST_ARTICULATION
 
     def _settle(self, sample: int, *, complete: bool) -> tuple[list[Event], list[Hypothesis]]:
         self._search_waiting()

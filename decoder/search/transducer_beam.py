@@ -12,6 +12,7 @@ from decoder.settings import BeamSizes
 
 LANGUAGE_WEIGHT, WORD_BONUS = 0.8, 0.0
 TOKEN_BONUS = 1.4  # the joiner has its own idea of which spellings are likely, which would count twice
+COMMON_NODES = 3000
 WIDTH = 14.0  # below the best score
 
 
@@ -22,6 +23,16 @@ class TokenTree(Tree):
         super().__init__(lexicon, lambda word: [SYMBOL[name] for name in word], LANGUAGE_WEIGHT, WORD_BONUS)
         self.head = head
         self.tokens = np.array([*self.alphabet, GAP])[self.symbols]
+        # Nodes are numbered from the likeliest word on, so these are the ones that most searches pass.
+        self.common_states = {ROOT: head.predict(np.array([GAP]), None)[0]}
+        waiting = range(1, min(len(self.parents), COMMON_NODES))
+        while new := [n for n in waiting if n not in self.common_states and self.parents[n] in self.common_states]:
+            self.predict(new, self.common_states)
+
+    def predict(self, nodes: list[int], states: dict[int, Floats]) -> None:
+        """Add the predictor's state at `nodes` to `states`, which holds their parents'."""
+        before = np.stack([states[parent] for parent in self.parents[nodes].tolist()])
+        states.update(zip(nodes, self.head.predict(self.tokens[nodes], before), strict=True))
 
 
 class TransducerBeam(Beam):
@@ -32,7 +43,7 @@ class TransducerBeam(Beam):
     def __init__(self, tree: TokenTree, sizes: BeamSizes) -> None:
         super().__init__(tree)
         self._sizes = sizes
-        self._states: dict[int, Floats] = {ROOT: tree.head.predict(np.array([GAP]), None)[0]}
+        self._states = dict(tree.common_states)
 
     def _frames(self, embeddings: Floats) -> Floats:
         return embeddings
@@ -66,6 +77,5 @@ class TransducerBeam(Beam):
 
     def _predicted(self, nodes: Ints) -> Floats:
         if new := [node for node in nodes.tolist() if node not in self._states]:
-            before = np.stack([self._states[parent] for parent in self.tree.parents[new].tolist()])
-            self._states.update(zip(new, self.tree.head.predict(self.tree.tokens[new], before), strict=True))
+            self.tree.predict(new, self._states)
         return np.stack([self._states[node] for node in nodes.tolist()])
