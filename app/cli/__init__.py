@@ -17,6 +17,7 @@ COMMANDS = (
     "inspect",
     "train",
     "decode",
+    "maps",
     "play",
     "live",
     "sessions",

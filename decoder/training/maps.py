@@ -15,8 +15,8 @@ from scipy.spatial.distance import cdist
 from decoder.arrays import Floats, Ints
 from decoder.compiled import compiled
 from decoder.errors import SaysoError
+from decoder.example import Example
 from decoder.language.phonemes import Pronunciation
-from decoder.training.examples import Example
 from decoder.training.subspace import EDGE_FRAMES, FLOOR, SMOOTHING_FRAMES, second_moment
 
 Map = tuple[Floats, Floats]  # applied as ``features @ weights + bias``
@@ -25,7 +25,7 @@ Pair = tuple[Example, Example]  # inner, attempted
 COMPONENTS = 20
 MOST_GAIN = 5.0  # or a channel that was dead in the inner trials would roar when it came back
 SHRINKAGE = 0.3
-LEAST_DISTANCE = 0.1  # in standard deviations; nearer to rest than this, a shift would only amplify noise
+MOST_SPREAD = 1.25  # of a shifted feature, against attempted speech
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ def gain(inner: Sequence[Example], attempted: Sequence[Example]) -> Map:
 def projector(inner: Sequence[Example], attempted: Sequence[Example]) -> Map:
     """Shift and scale within the leading principal components, and leave the others alone."""
     source, target = _clouds(inner, attempted)
-    axes = principal_axes(source, target, COMPONENTS)
+    axes = _principal_axes(source, target, COMPONENTS)
     return _turned(np.eye(axes.shape[1]), axes, source, target)
 
 
@@ -99,7 +99,7 @@ def partners(inner: Sequence[Example], attempted: Sequence[Example]) -> list[Pai
     return [(e, next(turns[e.pronunciation])) for e in inner if e.pronunciation in turns]
 
 
-def principal_axes(source: Cloud, target: Cloud, count: int) -> Floats:
+def _principal_axes(source: Cloud, target: Cloud, count: int) -> Floats:
     """``[features, count]``, of both kinds of speech together and with equal weight."""
     apart = (target.mean - source.mean) / 2
     together = (source.covariance + target.covariance) / 2 + np.outer(apart, apart)
@@ -128,7 +128,7 @@ def _gain(source_variance: Floats | float, target_variance: Floats | float) -> F
 def _fit_pairs(pairs: Sequence[Pair], source: Cloud, target: Cloud) -> Map:
     if not pairs:
         raise SaysoError("The paired map needs a text that was both thought and attempted.")
-    axes = principal_axes(source, target, COMPONENTS)
+    axes = _principal_axes(source, target, COMPONENTS)
 
     def course(example: Example, cloud: Cloud) -> Floats:
         scores = (example.features - cloud.mean) @ axes / np.sqrt(cloud.variance_within(axes) + FLOOR)
@@ -157,8 +157,22 @@ def _anchored(weights: Floats, source: Cloud, target: Cloud, axes: Floats | None
         shift = axes @ (shift @ axes)
     noise = (1 - SHRINKAGE) * source.covariance + np.diag(SHRINKAGE * source.covariance.diagonal() + FLOOR)
     gauge = linalg.solve(noise, rise, assume_a="pos")  # the least noisy reading of how far a frame has risen
-    weights = weights + np.outer(gauge / max(gauge @ rise, LEAST_DISTANCE**2), shift)
+    step = np.outer(gauge / (gauge @ rise + 1e-6), shift)
+    weights = weights + step * _affordable(weights, step, source, target)
     return weights.astype(np.float32), (target.rest - source.rest @ weights).astype(np.float32)
+
+
+def _affordable(weights: Floats, step: Floats, source: Cloud, target: Cloud) -> Floats:
+    """Each feature's share of `step`. Where inner speech hardly leaves rest, the whole would be noise."""
+    shares = np.linspace(1, 0, 21)
+    before, both, added = (
+        np.sum(first * (source.covariance @ second), axis=0)
+        for first, second in ((weights, weights), (weights, step), (step, step))
+    )
+    variances = before + np.outer(2 * shares, both) + np.outer(shares**2, added)
+    allowed = variances <= np.maximum(before, MOST_SPREAD**2 * target.covariance.diagonal())
+    largest: Floats = shares[allowed.argmax(axis=0)]
+    return largest
 
 
 @compiled

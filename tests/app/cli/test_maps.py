@@ -15,15 +15,17 @@ PHRASES = care_phrases()[:8]
 TRIAL_S, BETWEEN_S = 3, 1
 
 
-def record(path, kind, texts, strength, seed):
-    cortex, rng = Cortex(24, seed), np.random.default_rng(seed)
-    with Recorder(path, cortex.info, DTYPE, simulated=True) as recorder:
+def record(path, kind, texts, strength, seed, **session):
+    cortex, rng = Cortex(32, seed), np.random.default_rng(seed)
+    with Recorder(path, cortex.info, DTYPE, simulated=True, **session) as recorder:
         recorder.write(cortex.render(0, 4 * RATE_HZ, []), 0)
         for text in texts:
             start = recorder.written
             said = attempt(text, start + 300, rng, TRIAL_S - 0.6)
             stop = start + (TRIAL_S + BETWEEN_S) * RATE_HZ
-            recorder.write(cortex.render(start, stop, [Attempt(said.start, strength * said.drive)]), start / RATE_HZ)
+            recorder.write(
+                cortex.render(start, stop, [Attempt(said.start, strength * said.drive)]), start / RATE_HZ
+            )
             append_trial(path, Trial(start / RATE_HZ, TRIAL_S, kind, text))
     return str(path)
 
@@ -58,7 +60,9 @@ def test_maps_make_up_for_a_planted_weakness(recordings, tmp_path, capsys):
 
 def test_the_table_says_what_could_not_be_fitted(recordings, tmp_path, capsys, monkeypatch, voice_model):
     heard = []
-    monkeypatch.setattr(compare_maps, "load_recogniser", lambda _: lambda *clip: heard.append(clip) or "zebra")
+    monkeypatch.setattr(
+        compare_maps, "load_recogniser", lambda _: lambda *clip: heard.append(clip) or "zebra"
+    )
     other = record(tmp_path / "run-4_ieeg.vhdr", TrialType.INNER, care_phrases()[8:18], 1, seed=4)
     assert main(["maps", recordings[0], other, "--blocks", "2", "--transcribe", "1", "--whisper", "any"]) == 0
     lines = capsys.readouterr().out.splitlines()

@@ -38,7 +38,8 @@ def test_the_mean_moves_to_attempted_speech_and_rest_stays_rest(fit, rest_trials
     kept = slice(None if rest_trials else -4)
     inner, attempted = trials(1, strength=0.4, intent=-0.5)[kept], trials(2, intent=1.5)[kept]
     weights, bias = mapping = fit(inner, attempted)
-    assert frames(inner, mapping).mean(axis=0) == pytest.approx(frames(attempted).mean(axis=0), abs=0.05)
+    if fit is not shuffled:  # its scrambled rotation leaves too much spread for the whole shift
+        assert frames(inner, mapping).mean(axis=0) == pytest.approx(frames(attempted).mean(axis=0), abs=0.05)
     assert np.full(FEATURES, REST_LEVEL) @ weights + bias == pytest.approx(REST_LEVEL, abs=0.08)
 
 
@@ -58,6 +59,13 @@ def test_only_the_true_pairing_undoes_a_planted_rotation():
         return np.linalg.norm(0.5 * turn @ fit(inner, attempted)[0][:ACTIVE, :ACTIVE] - UNTURNED)
 
     assert error(paired) < 0.5 * min(error(gain), error(projector), error(shuffled))
+
+
+@pytest.mark.parametrize("fit", GEOMETRIC.values())
+def test_noise_is_not_blown_up_to_reach_the_attempted_mean(fit):
+    inner, attempted = trials(1, strength=0), trials(2, intent=1.5)
+    spread = frames(inner, fit(inner, attempted)).std(axis=0)
+    assert spread[: ACTIVE + 1].max() < frames(attempted).std(axis=0).max() * 1.25
 
 
 def test_a_dead_channel_is_not_amplified_without_limit():

@@ -1,0 +1,1 @@
+"""How well speech was decoded: error rates, and comparisons on unseen trials."""
