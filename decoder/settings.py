@@ -25,7 +25,7 @@ class DecodeSettings:
     threshold: float = 0.9
     pause_s: float = 1.5
     beam: BeamSizes = BeamSizes()  # noqa: RUF009
-    keyword: str = "chocolate elephant umbrella"  # unlocks inner speech; long, and never thought by chance
+    keyword: str = "pink seasick mushroom coffee machine"  # long, rare, and of contrasting sounds
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "beam", BeamSizes(*self.beam))  # JSON gives it back as a list

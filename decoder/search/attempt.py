@@ -11,7 +11,6 @@ from decoder.features.timing import STEP_S
 from decoder.search.phrases import PhraseSearch
 from decoder.search.rules import Rules
 
-ONSET_EVIDENCE = 12.0  # log odds against silence at which an utterance has begun
 SETTLING_S = 0.22  # of quiet, after which a stirring or a finished phrase is over
 LONGEST_UTTERANCE_S = 60.0
 
@@ -47,7 +46,11 @@ class Attempt(ABC):
         if self._unencoded:
             self._advance(self.rules.network.encoder()(np.concatenate(self._unencoded)))
         self.over = True
-        return [self._nothing(sample)] if self.rules.private and not self._is_speech() else self._conclude(sample)
+        return (
+            [self._nothing(sample)]
+            if self.rules.private and not self._is_speech()
+            else self._conclude(sample)
+        )
 
     @abstractmethod
     def _follow(self, sample: int) -> list[Event]:
@@ -60,10 +63,12 @@ class Attempt(ABC):
         self._search.advance(embeddings)
 
     def _nothing(self, sample: int) -> Utterance:
-        return Utterance(sample, *self._span(), "", "", 0.0, (), self.cue, streamed=bool(self.rules.vocabulary))
+        return Utterance(
+            sample, *self._span(), "", "", 0.0, (), self.cue, streamed=bool(self.rules.vocabulary)
+        )
 
     def _is_speech(self) -> bool:
-        return self._search.activity().evidence > ONSET_EVIDENCE
+        return self._search.activity().evidence > self.rules.confidence.onset_evidence
 
     def _seconds(self) -> tuple[float, float]:
         """How long the speech has lasted, and the quiet since."""
@@ -80,7 +85,7 @@ class Attempt(ABC):
     def _hear_conversation(self, frames: Frames) -> list[Event]:
         self._take(frames, slice(None))
         evidence, (spoken_s, quiet_s) = self._search.activity().evidence, self._seconds()
-        self.under_way |= evidence > ONSET_EVIDENCE
+        self.under_way |= self._is_speech()
         if not self.under_way:
             self._intact |= evidence <= 0
             # A twitch too faint to be speech must not become the start of the next utterance.

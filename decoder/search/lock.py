@@ -9,6 +9,9 @@ from decoder.search.rules import Rules, search_space
 
 OPEN_S = 15.0  # after the keyword, or the last thing that was said
 KEYWORD_CONFIDENCE = 0.5
+# Weights fitted on prompts that were rehearsed are too strict for a keyword that was not. These ask only
+# that it falls no more than about 14 in log odds behind a free run of phonemes.
+KEYWORD_FIT = (7.5, 0.0, 2.0)
 RIVALS = 50  # prompts that give the keyword's confidence something to be measured against
 
 
@@ -25,7 +28,8 @@ class Lock:
         prompts = tuple(dict.fromkeys(example.text for example in self._model.kept if example.text))
         graph, _ = search_space(self._model, Repertoire((usual.settings.keyword, *prompts[:RIVALS])))
         settings = replace(usual.settings, threshold=KEYWORD_CONFIDENCE)
-        self.rules = replace(usual, graph=graph, vocabulary=None, settings=settings)
+        confidence = replace(usual.confidence, fit_weights=KEYWORD_FIT)
+        self.rules = replace(usual, confidence=confidence, graph=graph, vocabulary=None, settings=settings)
 
     @property
     def shut(self) -> bool:

@@ -67,8 +67,12 @@ def _add_held_postures(graph: GraphBuilder, timing: Timing) -> None:
     """A swallow or a yawn: effort, with the mouth in one place for as long as it lasts."""
     rest, gap = timing.rest(), timing.pause()[0]
     rising = graph.chain([gap], [(0, rest.leave)])
-    postures = (State((UNKNOWN, symbol, UNKNOWN, 0.5), stay=0.0, leave=0.0) for symbol in range(len(PHONEMES)))
-    graph.chain(timing.pause(last=True), [end for posture in postures for end in graph.chain([posture], rising)])
+    postures = (
+        State((UNKNOWN, symbol, UNKNOWN, 0.5), stay=0.0, leave=0.0) for symbol in range(len(PHONEMES))
+    )
+    graph.chain(
+        timing.pause(last=True), [end for posture in postures for end in graph.chain([posture], rising)]
+    )
 
 
 def _prefixes(pronunciations: list[Pronunciation]) -> list[bool]:

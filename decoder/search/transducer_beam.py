@@ -26,7 +26,9 @@ class TokenTree(Tree):
         # Nodes are numbered from the likeliest word on, so these are the ones that most searches pass.
         self.common_states = {ROOT: head.predict(np.array([GAP]), None)[0]}
         waiting = range(1, min(len(self.parents), COMMON_NODES))
-        while new := [n for n in waiting if n not in self.common_states and self.parents[n] in self.common_states]:
+        while new := [
+            n for n in waiting if n not in self.common_states and self.parents[n] in self.common_states
+        ]:
             self.predict(new, self.common_states)
 
     def predict(self, nodes: list[int], states: dict[int, Floats]) -> None:

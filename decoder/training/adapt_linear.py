@@ -7,7 +7,8 @@ from decoder.models.linear import LinearNetwork
 from decoder.training.linear import Recipe, fit_linear
 
 NEW_SHARE = 0.6  # of the trials, when earlier ones are replayed
-MOST_REPEATS = 3
+MOST_REPEATS = 2
+FEWEST_REPLAYED = 50
 
 
 def learn_input_layer(base: LinearNetwork, examples: Sequence[Example], recipe: Recipe) -> LinearNetwork:
@@ -22,8 +23,6 @@ def refit_decoder(base: LinearNetwork, examples: Sequence[Example], recipe: Reci
 
 def with_replay(examples: Sequence[Example], earlier: Sequence[Example]) -> list[Example]:
     """For a small change, where the earlier trials still hold."""
-    replayed = earlier[
-        : round(MOST_REPEATS * len(examples) * (1 - NEW_SHARE) / NEW_SHARE) + len(earlier) // 2
-    ]
-    repeats = round(len(replayed) / len(examples) * NEW_SHARE / (1 - NEW_SHARE))
-    return [*examples] * min(MOST_REPEATS, max(1, repeats)) + [*replayed]
+    repeats = round(len(earlier) / len(examples) * NEW_SHARE / (1 - NEW_SHARE))
+    repeats = min(MOST_REPEATS, max(1, repeats))
+    return [*examples] * repeats + [*earlier[: max(FEWEST_REPLAYED, len(examples))]]

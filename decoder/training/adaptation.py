@@ -49,7 +49,7 @@ def adapt(base: Model, new: Calibration, attempted: Sequence[Example], progress:
     )
     progress("Learning from all trials", len(methods) / (len(methods) + 1))
     network = methods[name]([*new.examples, *private]) if linear else tests[name].networks[0]
-    model = new.model(network, tests[name], base.confidence, earlier)
+    model = new.model(network, tests[name], base.confidence if same_speech else None, earlier)
     card = replace(model.card, parent=base.card.created, method=name, previous_accuracy=old.accuracy)
     return replace(model, card=card)
 
@@ -62,8 +62,8 @@ def _linear_methods(
         "input layer": partial(learn_input_layer, base, recipe=recipe),
         "whole decoder": partial(refit_decoder, base, recipe=recipe),
     }
-    if earlier:
-        methods["replay"] = lambda examples: refit_decoder(base, with_replay(examples, earlier), recipe)
+    if spoken := [example for example in earlier if example.pronunciation]:
+        methods["replay"] = lambda examples: refit_decoder(base, with_replay(examples, spoken), recipe)
     if onto:
         from decoder.training.maps import GEOMETRIC
 

@@ -17,7 +17,7 @@ from decoder.models.model import Card, Model, Network
 from decoder.models.neural.architecture import architecture_for
 from decoder.montage import Montage, Signal
 from decoder.training.examples import Progress, sample_of, within
-from decoder.training.held_out import Outcome, fit_confidence, try_on
+from decoder.training.held_out import Outcome, deaf_to_thought, fit_confidence, try_on
 from decoder.training.held_out_words import (
     Transcript,
     fit_word_confidence,
@@ -171,4 +171,6 @@ class Calibration:
             faults=self._faults,
         )
         confidence = fit_word_confidence(fit_confidence(testing.outcomes, usual), transcripts)
+        if card.private_trials:
+            confidence = deaf_to_thought(confidence, testing.outcomes)
         return Model(self.montage, network, confidence, card, self._corpus, sample_of(self.examples, earlier))

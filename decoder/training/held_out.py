@@ -17,6 +17,7 @@ from decoder.search.phrase_graph import PhraseGraph
 from decoder.search.phrases import Match, PhraseSearch
 
 MOST_RIVALS = 200  # prompts that an unseen trial is told apart from
+ONSET_SHARE, MOST_ONSET = 0.25, 45.0
 NEAREST_RIVALS = 10
 UNLISTED_WEIGHT = 0.12  # about one attempt in ten is expected to be something that is not on the list
 SHARPNESS_SPREAD = 0.7  # of the prior on its logarithm
@@ -73,6 +74,14 @@ def fit_confidence(outcomes: Sequence[Outcome], usual: Confidence) -> Confidence
         usual,
         sharpness=_fit_sharpness(outcomes, usual.sharpness),
         fit_weights=_fit_weights(outcomes, np.array(usual.fit_weights)),
+    )
+
+
+def deaf_to_thought(confidence: Confidence, outcomes: Sequence[Outcome]) -> Confidence:
+    """Inner speech stirs the decoder a little, so speech must be a fair share as clear as a faint attempt."""
+    faint = np.quantile([outcome.listed.scores[outcome.truth] for outcome in outcomes], 0.1)
+    return replace(
+        confidence, onset_evidence=float(np.clip(ONSET_SHARE * faint, Confidence.onset_evidence, MOST_ONSET))
     )
 
 
