@@ -21,6 +21,7 @@ COMMANDS = (
     "play",
     "live",
     "sessions",
+    "consent",
     "prompts",
     "voice",
     "bench",

@@ -49,12 +49,14 @@ def run(args: argparse.Namespace) -> None:
     from app.formats.recording import open_recording
     from app.offline import decode
     from app.session.sound import VoiceSettings
+    from app.store.consent import owner_of
     from decoder.models.saving import load_model
 
     settings = DecodeSettings(args.threshold, args.pause, args.beam, args.keyword)
     model, repertoire = load_model(args.model), repertoire_of(args)
     voice = voice_of(args, model, VoiceSettings()) if args.audio_dir else None
     recording = open_recording(args.recording, with_trials=not args.continuous)
+    owner_of([recording.path], inner=model.card.speech == "inner")
     if not args.continuous and not recording.trials:
         raise SaysoError(f"{recording.path.name} has no trials; add its events table, or use --continuous.")
     rate_hz = recording.info.rate_hz

@@ -49,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_voice_arguments(parser)
     parser.add_argument("--threshold", type=float, help="the least confidence that is spoken")
     parser.add_argument("--pause", type=float, metavar="S", help="the pause that ends an utterance")
+    parser.add_argument("--keyword", metavar="WORDS", help="what is thought to unlock an inner-speech model")
     parser.add_argument(
         "--wait",
         type=not_negative,
@@ -73,16 +74,22 @@ def run(args: argparse.Namespace) -> None:
     model = load_own_model(args.model, args.participant)  # now, rather than after the wait for the stream
     kept = load_preferences(args.participant)
     voice = voice_of(args, model, kept.voice) if args.speak else None
+    inner = model.card.speech == "inner"
+    if args.keyword and not inner:
+        raise SaysoError("A keyword unlocks inner speech, but this model decodes attempted speech.")
     del model
     own_words = dict(kept.repertoire.pronunciations) | dict(repertoire.pronunciations)
     repertoire = replace(
         repertoire, pronunciations=tuple(own_words.items()), corpus=kept.repertoire.corpus + repertoire.corpus
     )
-    given = {"threshold": args.threshold, "pause_s": args.pause}
+    keyword = kept.settings.keyword if args.keyword is None else args.keyword
+    given = {"threshold": args.threshold, "pause_s": args.pause, "keyword": keyword}
     settings = DecodeSettings(**{name: value for name, value in given.items() if value is not None})
     stream = Stream(args.stream, args.uid, network_of(args), args.wait)
     streaming = args.streaming or not args.speak  # in silence there is nothing to confirm
     setup = Setup(args.participant, stream, repertoire, args.model, settings, voice, streaming=streaming)
+    if inner:
+        print(f"Inner speech is locked until “{keyword}” is thought.", file=sys.stderr)
     with Session(setup) as session:
         session.engine.start_block(Block(BlockKind.CONVERSATION, speak=args.speak))
         try:
@@ -106,7 +113,7 @@ def _converse(session: Session, args: argparse.Namespace, progress: Callable[[st
     opened_s = first_sample_s = None
     was_fresh = True
     recording_failed = False
-    keyboard = _Keyboard(session) if args.speak and not session.setup.repertoire.phrases else None
+    keyboard = _Keyboard(session) if args.speak else None
     while True:
         for update in session.poll():
             _show(update)
@@ -140,7 +147,7 @@ class _Keyboard:
     def __init__(self, session: Session) -> None:
         self._engine = session.engine
         self._offer: int | None = None
-        threading.Thread(target=self._read, name="keyboard", daemon=True).start()
+        self._reader = threading.Thread(target=self._read, name="keyboard", daemon=True)
 
     def handle(self, update: Update) -> None:
         from app.session.messages import Said
@@ -148,6 +155,8 @@ class _Keyboard:
         if isinstance(update, Said) and update.offer:
             print(f"Speak “{update.utterance.offer}”? Enter speaks it; n discards it.", file=sys.stderr)
             self._offer = update.offer
+            if self._reader.ident is None:  # a background job that reads the terminal is stopped
+                self._reader.start()
 
     def _read(self) -> None:
         # Unbuffered, because a thread that waits inside a buffer can abort Python's exit.
@@ -158,14 +167,21 @@ class _Keyboard:
 
 
 def _show(update: Update) -> None:
-    from app.session.messages import Answered, Connected, Problem, Said, Started
+    from app.session.messages import Answered, Cautioned, Connected, Problem, Said, Started
     from app.session.sound import SoundStatus
+    from decoder.events import LockChanged
 
     match update:
         case Said() if update.utterance.decoded and not update.stale:
             print(update.utterance.decoded, flush=True)
         case Answered() if update.confirmed:
             print(update.confirmed, flush=True)
+        case Cautioned(reason=""):
+            print("Confidence can be trusted again.", file=sys.stderr)
+        case Cautioned():
+            print(f"{update.reason} Nothing is spoken until it is confirmed.", file=sys.stderr)
+        case LockChanged():
+            print(f"Inner speech is {'unlocked' if update.unlocked else 'locked'}.", file=sys.stderr)
         case Problem(fatal=True):
             raise SaysoError(update.message)
         case Problem(message=note) | SoundStatus(reason=note, loading=False) if note:

@@ -33,4 +33,4 @@ def run(args: argparse.Namespace) -> None:
             f"{session.recorded_s:>9.1f} s  {session.state:<11}  {session.source}"
         )
         for utterance in said.get(session.id, ()):
-            print(f"{'':6}{utterance.confirmed or utterance.decoded or '(withheld)'}")
+            print(f"{'':6}{utterance.corrected or utterance.confirmed or utterance.decoded or '(withheld)'}")

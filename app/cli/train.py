@@ -56,6 +56,7 @@ def run(args: argparse.Namespace) -> None:
     from app.calibrate import calibrate
     from app.formats.language import read_corpus, read_pronunciations
     from app.formats.recording import open_recording
+    from app.store.consent import owner_of
     from decoder.models.saving import check_destination, load_model, save_model
 
     plan = Plan(
@@ -71,9 +72,12 @@ def run(args: argparse.Namespace) -> None:
     check_destination(args.out)
     base = load_model(args.base) if args.base else None
     recordings = [open_recording(path) for path in args.recordings]
+    owner = owner_of([recording.path for recording in recordings], inner=plan.speech == "inner")
     checkpoint = args.out.resolve().with_name(f"{args.out.resolve().name}.checkpoint")
     with progress_bar() as progress:
-        model = calibrate(recordings, plan, base=base, progress=progress, checkpoint=checkpoint)
+        model = calibrate(
+            recordings, plan, base=base, participant=owner, progress=progress, checkpoint=checkpoint
+        )
     save_model(model, args.out)
     checkpoint.unlink(missing_ok=True)
     card = model.card

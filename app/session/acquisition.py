@@ -30,7 +30,7 @@ def acquire(session: Link, setup: Setup, engine_end: Connection) -> None:
         return
     stay()
     try:
-        acquisition = Acquisition(source, order, session, engine, isinstance(setup.source, Simulated))
+        acquisition = Acquisition(source, order, session, engine, setup)
         with acquisition.recorder:
             acquisition.run()
     finally:
@@ -66,8 +66,11 @@ def place_electrodes(source: Source, table: Path) -> None:
 
 
 class Acquisition:
-    def __init__(self, source: Source, order: Record, session: Link, engine: Link, simulated: bool) -> None:
-        self.recorder = Recorder(order.recording, source.info, source.dtype, simulated=simulated)
+    def __init__(self, source: Source, order: Record, session: Link, engine: Link, setup: Setup) -> None:
+        simulated = isinstance(setup.source, Simulated)
+        self.recorder = Recorder(
+            order.recording, source.info, source.dtype, simulated=simulated, participant=setup.participant
+        )
         self._source, self._ring, self._session, self._engine = source, order.ring, session, engine
         self._gains = np.array([channel.gain for channel in source.info.channels])
         self._recording = True

@@ -6,7 +6,9 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
+from app.signals import TrialType
 from decoder.errors import SaysoError
 from decoder.language.text import words
 
@@ -16,6 +18,8 @@ LETTER_S = 0.13
 PACES = (0.2, 2.0)
 MAX_TRIALS = 2000
 MAX_REST_S = 600
+SHORT_REST_S = 3.0
+RUN, QUIET_TRIALS = 10, 2  # after each run of prompts come this many thoughts, and as many rests
 
 
 class BlockKind(StrEnum):
@@ -24,14 +28,30 @@ class BlockKind(StrEnum):
     TEST = "test"
     CONVERSATION = "conversation"
     FOLLOW = "follow"  # the source's own cues
+    INNER = "inner"  # calibration for decoding inner speech, which takes consent
+    CHECK = "check"  # the daily check: a rest, then a few prompts
+    ADAPTATION = "adaptation"  # its trials, if the signal has drifted
+
+
+TEACHING = (BlockKind.CALIBRATION, BlockKind.INNER, BlockKind.ADAPTATION)
+PROMPTING = (*TEACHING, BlockKind.CHECK, BlockKind.TEST)
+
+
+class Turn(NamedTuple):
+    """A trial that is yet to be cued. A `private` one is thought only to teach silence."""
+
+    type: TrialType
+    text: str | None
+    duration_s: float
+    private: bool = False
 
 
 @dataclass(frozen=True)
 class Block:
     """A block to run.
 
-    Calibration and test blocks cue each of `prompts` in turn; a `pace` of 0.5 gives twice the time for
-    each. A rest block lasts `rest_s`. Rest and calibration decode nothing, so are silent whatever `speak` is.
+    Each of `prompts` is cued in turn; a `pace` of 0.5 gives twice the time for each. A rest block, and the
+    rest that opens a check, lasts `rest_s`. Only tests, conversation and a source's cues can `speak`.
     """
 
     kind: BlockKind
@@ -41,7 +61,7 @@ class Block:
     speak: bool = False
 
     def __post_init__(self) -> None:
-        if self.kind in (BlockKind.CALIBRATION, BlockKind.TEST) and not 0 < len(self.prompts) <= MAX_TRIALS:
+        if self.kind in PROMPTING and not 0 < len(self.prompts) <= MAX_TRIALS:
             raise SaysoError(f"A block needs 1 to {MAX_TRIALS} prompts, but has {len(self.prompts)}.")
         if not PACES[0] <= self.pace <= PACES[1]:
             raise SaysoError(f"Expected a pace from {PACES[0]} to {PACES[1]}, but got {self.pace:g}.")
@@ -50,7 +70,24 @@ class Block:
 
     @property
     def needs_model(self) -> bool:
-        return self.kind in (BlockKind.TEST, BlockKind.CONVERSATION)
+        return self.kind in (BlockKind.TEST, BlockKind.CONVERSATION, BlockKind.CHECK, BlockKind.ADAPTATION)
+
+    def turns(self, *, inner_model: bool) -> list[Turn]:
+        """A block that is for the model in use asks for that model's kind of speech."""
+        inner = self.kind is BlockKind.INNER or (inner_model and self.needs_model)
+        speech = TrialType.INNER if inner else TrialType.ATTEMPTED
+        rests = self.kind in (BlockKind.REST, BlockKind.CHECK)
+        turns = [Turn(TrialType.REST, None, self.rest_s)] if rests else []
+        for start in range(0, len(self.prompts) if self.kind in PROMPTING else 0, RUN):
+            run = [
+                Turn(speech, text, window_s(text, self.pace)) for text in self.prompts[start : start + RUN]
+            ]
+            turns += run
+            if self.kind in TEACHING:
+                quiet = run[: QUIET_TRIALS * len(run) // RUN]
+                turns += [turn._replace(type=TrialType.INNER, private=True) for turn in quiet if not inner]
+                turns += [Turn(TrialType.REST, None, SHORT_REST_S) for _ in quiet]
+        return turns
 
 
 class Outcome(StrEnum):
@@ -66,7 +103,7 @@ class Tally:
     """How many of a block's trials, or of a conversation's utterances, had each outcome.
 
     In open vocabulary, `words` counts those prompted, and `word_errors` is for the best sentences,
-    withheld or not.
+    withheld or not. `reversals` are those of the wrong trials in which the meaning was turned round.
     """
 
     right: int = 0
@@ -76,6 +113,7 @@ class Tally:
     aborted: int = 0
     words: int = 0
     word_errors: int = 0
+    reversals: int = 0
 
     def plus(self, **counts: int) -> Tally:
         return replace(self, **{name: getattr(self, name) + count for name, count in counts.items()})

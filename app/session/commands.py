@@ -50,11 +50,12 @@ class Begin:
 
 @dataclass(frozen=True)
 class ChangeDecoder:
-    """Engine: change whichever of these are given, between utterances."""
+    """Engine: change whichever of these are given, between utterances. To `unload` leaves no model."""
 
     model: Path | None = None
     repertoire: Repertoire | None = None
     settings: DecodeSettings | None = None
+    unload: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,24 @@ class SetStreaming:
 class Answer:
     offer: int
     confirmed: bool
+    text: str | None = None  # in place of what was offered
+
+
+@dataclass(frozen=True)
+class Vouch:
+    """Engine: this is what the participant meant by the utterance `row`."""
+
+    row: int
+    text: str
+    speak: bool
+
+
+@dataclass(frozen=True)
+class Checked:
+    """Engine: what the daily check found of a calibration."""
+
+    calibration: int
+    good: bool
 
 
 @dataclass(frozen=True)

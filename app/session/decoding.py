@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from app.session.changes import CancelCues, Change, Listen, MarkBad, Restart, UseModel, UseRepertoire
 from app.session.cut_off import cut_off
 from decoder.arrays import Floats
-from decoder.events import Cue, Event, QualityChanged, Settled, Utterance
+from decoder.events import Cue, Event, LockChanged, QualityChanged, Settled, TrustChanged, Utterance
 from decoder.montage import Montage
 from decoder.pipeline import Pipeline
 from decoder.repertoire import Repertoire
+from decoder.settings import DecodeSettings
 
 if TYPE_CHECKING:
     from decoder.models.model import Model
@@ -30,12 +31,17 @@ class Decoding:
     def __init__(self, montage: Montage, model_of: Callable[[int], Model]) -> None:
         self.sample = 0
         self.pipeline = Pipeline(montage, first_sample=0)
-        self.has_model = False
-        self.repertoire = Repertoire()
+        self.calibration: int | None = None
+        self.inner = self._unlocked = False
+        self.repertoire, self.settings = Repertoire(), DecodeSettings()
         self._montage, self._model_of = montage, model_of
         self._standing: dict[type, Change] = {}  # what a new segment's pipeline has to be told again
         self._cues: list[Cue] = []
         self._unfinished: dict[Cue | None, list[Settled]] = {}
+
+    @property
+    def has_model(self) -> bool:
+        return self.calibration is not None
 
     def push(self, samples: Floats) -> list[Event]:
         self.sample += len(samples)
@@ -62,11 +68,22 @@ class Decoding:
             case Listen():
                 self.pipeline.converse(change.on)
             case UseModel():
-                model = None if change.calibration is None else self._model_of(change.calibration)
-                self.pipeline.use(model, self.repertoire, change.settings)
-                self.has_model = model is not None
+                return self._use(change)
         self._standing[type(change)] = change
         return self._cut_off([None]) if change == Listen(False) else []
+
+    def _use(self, change: UseModel) -> list[Event]:
+        model = None if change.calibration is None else self._model_of(change.calibration)
+        self.pipeline.use(model, self.repertoire, change.settings)
+        self._standing[UseModel], same = change, change.calibration == self.calibration
+        self.calibration, self.settings = change.calibration, change.settings
+        self.inner = model is not None and model.card.speech == "inner"
+        return [] if same else self._afresh()
+
+    def _afresh(self) -> list[Event]:
+        """How a new pipeline or model starts, which it does not report itself."""
+        locking = [LockChanged(self.sample, False)] if self._unlocked else []
+        return self._track([TrustChanged(self.sample, True, ""), *locking])
 
     def _restart(self, resume: int) -> list[Event]:
         """An attempt that a gap cuts short says no more: half a phrase can mean its opposite."""
@@ -78,7 +95,7 @@ class Decoding:
         self.pipeline = Pipeline(self._montage, first_sample=resume)
         for change in (*self._standing.values(), *to_come):
             self.apply(change)
-        return [*events, QualityChanged(resume, {})]
+        return [*events, QualityChanged(resume, {}), *self._afresh()]
 
     def _track(self, events: list[Event]) -> list[Event]:
         for event in events:
@@ -86,6 +103,8 @@ class Decoding:
                 self._unfinished.setdefault(event.cue, []).append(event)
             elif isinstance(event, Utterance):
                 self._unfinished.pop(event.cue, None)
+            elif isinstance(event, LockChanged):
+                self._unlocked = event.unlocked
         return events
 
     def _cut_off(self, cues: Iterable[Cue | None]) -> list[Event]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from app.session.blocks import Outcome, judge
 from app.session.cut_off import CutOff, cut_off
-from app.session.messages import Answered, Said
+from app.session.messages import Answered, Problem, Said
 from app.session.stage import Stage
 from decoder.events import Cue, Guess, Settled, Utterance
 from decoder.language.text import words
@@ -49,6 +49,11 @@ class Delivery:
         self._sentences: dict[Cue | None, Sentence] = {}
         self._offer: Offer | None = None
 
+    @property
+    def _wary(self) -> bool:
+        """Whether nothing may sound unconfirmed."""
+        return self.speak and bool(self._stage.caution.reason)
+
     def expect(self, guess: Guess) -> None:
         """Lets the voice get ready, silently."""
         if not (self.speak and (speech := self._stage.speech)):
@@ -61,10 +66,11 @@ class Delivery:
 
     def settle(self, piece: Settled, *, stale: bool) -> None:
         journal, speech = self._stage.journal, self._stage.speech
-        sentence = self._sentences.setdefault(piece.cue, Sentence(self.streaming, sounding=True))
+        streams = self.streaming and not self._wary
+        sentence = self._sentences.setdefault(piece.cue, Sentence(streams, sounding=True))
         sentence.pieces.append(piece)
         sentence.stale |= stale
-        sentence.sounding &= self.speak and self.streaming and not stale
+        sentence.sounding &= self.speak and streams and not stale
         if not sentence.streams:
             return
         if piece.words or sentence.row is None:  # logged as it goes, so a crash loses nothing that was heard
@@ -79,14 +85,16 @@ class Delivery:
     def finish(self, utterance: Utterance, prompt: str | None, trial: int | None, *, stale: bool) -> None:
         stage, whole = self._stage, not isinstance(utterance, CutOff)
         sentence = self._sentences.pop(utterance.cue, Sentence(self.streaming, sounding=False))
+        if self._wary and utterance.cue is None and not utterance.streamed:
+            utterance = replace(utterance, offer=utterance.decoded)
         streamed, stale = utterance.streamed and sentence.streams, stale or sentence.stale
-        held = utterance.streamed and not streamed and utterance.cue is None
+        held = (utterance.streamed or self._wary) and not streamed and utterance.cue is None
         shown = replace(utterance, best="", decoded="", candidates=()) if held else utterance
         row = stage.journal.utterance(shown, trial, stale=stale, cut_off=not whole, row=sentence.row)
         spoken = sentence.voiced
         if utterance.streamed and stage.speech:
             stage.speech.end_stream()
-        if shown.decoded and whole and not streamed and self.speak and not stale:
+        if shown.decoded and whole and not streamed and self.speak and not (stale or self._wary):
             spoken = self._say(row, shown.decoded)
         offered = utterance.cue is None and not stale and len(words(shown.offer)) > len(words(shown.decoded))
         if offered or shown.decoded:  # the conversation has moved on
@@ -95,22 +103,28 @@ class Delivery:
             self._offer = Offer(row, utterance, held)
             if stage.speech:
                 stage.speech.prepare(utterance.offer)
-        stage.tell(Said(shown, prompt, spoken, stale, row if offered else None))
+        elif utterance.cue is None and whole and shown.decoded:
+            stage.vouching.allow(row, shown.decoded)
+        stage.tell(Said(shown, prompt, spoken, stale, row if offered else None, row))
         if trial is None and not (held and offered):
             self._count(judge(None, shown.decoded))
 
-    def answer(self, row: int, *, confirmed: bool) -> None:
-        """An answer to an offer that has since been replaced is ignored."""
+    def answer(self, row: int, *, confirmed: bool, text: str | None = None) -> None:
+        """`text` corrects the offer. An answer to one that has since been replaced is ignored."""
         offer = self._offer
         if offer is None or offer.row != row:
+            if text:
+                self._stage.tell(Problem("That sentence had lapsed, so its correction was not spoken."))
             return
-        self._offer, text = None, offer.utterance.offer if confirmed else ""
+        self._offer, text, corrected = None, (text or offer.utterance.offer) if confirmed else "", False
         if confirmed:
-            self._stage.journal.confirmed(row, offer.utterance)
+            self._stage.journal.released(row, offer.utterance)
+            self._stage.vouching.allow(row, offer.utterance.offer)
+            corrected = self._stage.vouching.log(row, text)
             self._say(row, text)
         if offer.held:
             self._count(judge(None, text))
-        self._stage.tell(Answered(row, text))
+        self._stage.tell(Answered(row, text, corrected))
 
     def withdraw(self) -> None:
         if self._offer:

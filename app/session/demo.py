@@ -8,7 +8,7 @@ from app.session.messages import Setup
 from app.session.session import Session
 from app.session.sound import VoiceSettings
 from app.sources.descriptions import Simulated
-from app.store.summaries import DEMO_PARTICIPANT
+from app.store.summaries import DEMO_PARTICIPANT, last_in_use
 from decoder.repertoire import Repertoire
 
 
@@ -16,8 +16,9 @@ def start_demo(source: Simulated = Simulated(), voice: VoiceSettings | None = Vo
     """A session whose conversation starts by itself as soon as it has a calibration."""
     from app.store.queries import calibrations
 
-    kept = [each.folder for each in calibrations(DEMO_PARTICIPANT) if each.channels == source.channels]
-    model = next((folder for folder in kept if folder.is_dir()), None)
+    suited = (each for each in calibrations(DEMO_PARTICIPANT) if each.channels == source.channels)
+    kept = last_in_use(each for each in suited if not each.inner)
+    model = kept.folder if kept else None
     repertoire = Repertoire(vocabulary=prompt_words())
     session = Session(Setup(DEMO_PARTICIPANT, source, repertoire, model, voice=voice, streaming=True))
     if model is None:

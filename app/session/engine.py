@@ -7,6 +7,7 @@ import time
 from app.records import to_plain
 from app.session import commands
 from app.session.blocks import BlockKind
+from app.session.caution import Caution
 from app.session.changes import Change, MarkBad, Restart, UseRepertoire
 from app.session.decoding import Decoding
 from app.session.link import Link, explain
@@ -16,10 +17,11 @@ from app.session.runner import BlockRunner
 from app.session.sound import VoiceSettings
 from app.session.speech import Speech
 from app.session.stage import Stage
+from app.session.vouching import Vouching
 from app.signals import Trial
 from app.store.journal import Journal
 from decoder.errors import SaysoError
-from decoder.events import Event, Guess, QualityChanged, Settled, Utterance
+from decoder.events import Event, Guess, LockChanged, QualityChanged, Settled, TrustChanged, Utterance
 from decoder.pipeline import STEP_S
 from decoder.repertoire import own_sounds
 
@@ -53,6 +55,8 @@ class Engine:
             speech,
             session.send,
             source.send,
+            Caution(session.send),
+            Vouching(self.journal, speech, session.send),
         )
         self._runner: BlockRunner | None = None
         self._streaming = streaming
@@ -99,7 +103,11 @@ class Engine:
                 if self._runner:
                     self._runner.delivery.streaming = command.on
             case commands.Answer() if self._runner:
-                self._runner.delivery.answer(command.offer, confirmed=command.confirmed)
+                self._runner.delivery.answer(command.offer, confirmed=command.confirmed, text=command.text)
+            case commands.Vouch():
+                self._stage.vouching.take(command)
+            case commands.Checked():
+                self._stage.caution.checked(command)
             case MarkBad():
                 self._mark_bad(command)
             case VoiceSettings() if self._speech:
@@ -145,8 +153,10 @@ class Engine:
         for event in events:
             stale = self._is_stale(self._decoding.sample if until is None else until)
             match event:
-                case QualityChanged() if not self._signal_over:
+                case QualityChanged() | LockChanged() if not self._signal_over:
                     self._session.send(event)
+                case TrustChanged():
+                    self._stage.caution.hear(event, self._decoding.calibration)
                 case Guess() if not stale:
                     self._session.send(event)
                     if self._runner:
@@ -208,14 +218,16 @@ class Engine:
         self._session.send(prepared.decoder)
 
     def _use(self, prepared: Prepared) -> None:
-        before, repertoire = self._decoding.repertoire, prepared.decoder.repertoire
-        if repertoire is not before:
+        decoding, repertoire = self._decoding, prepared.decoder.repertoire
+        before = (bool(decoding.repertoire.phrases), decoding.inner, decoding.settings.keyword)
+        if repertoire is not decoding.repertoire:
             self._apply(UseRepertoire(repertoire))
         self._apply(prepared.change)
+        self.journal.inner = decoding.inner
         if self._speech:
             self._speech.use_units(prepared.units)
             self._speech.use_pronunciations(own_sounds(repertoire.pronunciations))
-        if self._runner and bool(repertoire.phrases) != bool(before.phrases):
+        if self._runner and before != (bool(repertoire.phrases), decoding.inner, decoding.settings.keyword):
             self._runner.invite()
 
     def _apply(self, change: Change) -> None:

@@ -15,7 +15,9 @@ from app.session.changes import UseModel
 from app.session.commands import ChangeDecoder
 from app.session.link import explain
 from app.session.messages import DecoderChanged, Setup
+from app.sources.descriptions import Replay
 from app.store.calibrations import keep_calibration
+from app.store.consent import check_consent, owner_of
 from decoder.errors import SaysoError
 from decoder.events import Cue
 from decoder.models.saving import load_model
@@ -36,6 +38,8 @@ def load_own_model(folder: Path, participant: str) -> Model:
             f"This calibration was made for participant {model.card.participant}, not {participant}; "
             "choose one of their own or calibrate."
         )
+    if model.card.speech == "inner":
+        check_consent(participant)
     if not model.streams:
         raise SaysoError(
             f"A {model.card.decoder} model needs the whole sentence first, so it cannot run live; "
@@ -64,6 +68,7 @@ class Loader:
     def __init__(self, setup: Setup, montage: Montage) -> None:
         self.models: dict[int, Model] = {}
         self._participant, self._montage = setup.participant, montage
+        self._replayed = [setup.source.path] if isinstance(setup.source, Replay) else []
         self._latest = DecoderChanged(None, setup.repertoire, setup.settings)
         self._model = load_own_model(setup.model, setup.participant) if setup.model else None
         self._try(self._model, self._latest)
@@ -85,6 +90,8 @@ class Loader:
 
     def _prepare(self, change: ChangeDecoder) -> Prepared:
         latest = self._latest
+        if change.unload:
+            return self._adopt(None, replace(latest, calibration=None))
         wanted = DecoderChanged(
             latest.calibration, change.repertoire or latest.repertoire, change.settings or latest.settings
         )
@@ -103,6 +110,9 @@ class Loader:
         """A trial on a spare pipeline finds what is wrong, and pays for what is slow only the first time."""
         if model is None:
             return
+        if model.card.speech == "inner":
+            check_consent(self._participant)
+            owner_of(self._replayed, inner=True)
         spare = Pipeline(self._montage, first_sample=0)
         spare.use(model, wanted.repertoire, wanted.settings)
         shape = (round(TRY_STEPS * STEP_S * self._montage.rate_hz), len(self._montage.channels))
@@ -112,7 +122,7 @@ class Loader:
 
     def _adopt(self, model: Model | None, wanted: DecoderChanged) -> Prepared:
         if model is not None and (model is not self._model or wanted.calibration is None):
-            calibration = keep_calibration(model, self._participant)
+            calibration = keep_calibration(model, self._participant, "a model folder", in_use=True)
             if self.models.setdefault(calibration.id, model) is not model:  # one object each, as in a replay
                 model = self.models[calibration.id]
                 self._try(model, wanted)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from app.session.blocks import Block, Outcome, Tally
 from app.session.sound import SoundStatus, VoiceSettings
@@ -12,10 +13,13 @@ from app.signals import SignalInfo, Trial
 from app.sources.descriptions import SourceDescription
 from app.store.summaries import Calibration
 from decoder.arrays import Floats
-from decoder.events import Guess, QualityChanged, Utterance
+from decoder.events import Guess, LockChanged, QualityChanged, Utterance
 from decoder.montage import Montage
 from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
+
+if TYPE_CHECKING:
+    from decoder.training.drift import Drift
 
 STALE_S = 2.0  # signal older than this is never voiced
 
@@ -71,6 +75,7 @@ class Status:
     block: Block | None
     calibrating: bool
     calibration: Calibration | None
+    caution: str = ""
 
     @property
     def signal_fresh(self) -> bool:
@@ -110,7 +115,8 @@ class Stepped:
 class Said:
     """A finished attempt. `spoken` says whether it went to the voice; `stale` text never does.
 
-    With an `offer`, `utterance.offer` waits to be confirmed, in place of any earlier one.
+    With an `offer`, `utterance.offer` waits to be confirmed, in place of any earlier one. `row` is its
+    number in the log.
     """
 
     utterance: Utterance
@@ -118,6 +124,7 @@ class Said:
     spoken: bool
     stale: bool
     offer: int | None = None
+    row: int = 0
 
 
 @dataclass(frozen=True)
@@ -126,6 +133,23 @@ class Answered:
 
     offer: int
     confirmed: str
+    corrected: bool = False
+
+
+@dataclass(frozen=True)
+class Vouched:
+    """The participant has said what they meant by the earlier utterance `row`."""
+
+    row: int
+    text: str
+    corrected: bool
+
+
+@dataclass(frozen=True)
+class Cautioned:
+    """Why nothing is spoken unconfirmed from now on. With no `reason`, confidence is trusted again."""
+
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -175,9 +199,19 @@ class CalibrationProgress:
 
 @dataclass(frozen=True)
 class CalibrationEnded:
-    """`calibration` is None if it was cancelled or failed; a failure also comes as a `Problem`."""
+    """`calibration` is None if it was cancelled or failed; a failure also comes as a `Problem`.
+
+    It is None too if it was an update that was `no_better`. One that would replace another becomes
+    `Session.proposal`.
+    """
 
     calibration: Calibration | None
+    no_better: bool = False
+
+
+@dataclass(frozen=True)
+class DriftChecked:
+    drift: Drift
 
 
 @dataclass(frozen=True)
@@ -210,6 +244,10 @@ Update = (
     | Guess
     | Said
     | Answered
+    | Vouched
+    | Cautioned
+    | LockChanged
+    | DriftChecked
     | SoundStatus
     | BlockStarted
     | Prompted

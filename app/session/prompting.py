@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from app.scripts import calibration_sentences, sayable, unseen_sentences
-from app.session.blocks import BlockKind, draw_prompts
+from app.session.blocks import TEACHING, BlockKind, draw_prompts
 from decoder.errors import SaysoError
 from decoder.language.prompts import choose_prompts
 from decoder.repertoire import Repertoire
@@ -13,7 +13,7 @@ def sentence_prompts(
     kind: BlockKind, trials: int, repertoire: Repertoire, sentences: Sequence[str] = ()
 ) -> tuple[str, ...]:
     """From `sentences`, or those that ship: for calibration by coverage of sounds, for a test at random."""
-    if kind is BlockKind.CALIBRATION:
+    if kind in TEACHING:
         return draw_prompts(choose_prompts(sentences or calibration_sentences(), trials), trials)
     sentences = sentences or unseen_sentences()
     if repertoire.vocabulary and not repertoire.phrases:

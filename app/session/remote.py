@@ -12,6 +12,7 @@ from app.session.changes import MarkBad
 from app.session.engine_process import run_engine
 from app.session.link import Child
 from app.session.sound import SoundStatus, VoiceSettings
+from app.session.vouching import checked_sentence
 from app.store.summaries import Calibration
 from decoder.errors import SaysoError
 from decoder.repertoire import Repertoire
@@ -31,6 +32,7 @@ class EngineRemote:
         self.calibration: Calibration | None = None
         self.stepped: messages.Stepped | None = None
         self.sound: SoundStatus | None = None
+        self.settings, self.caution = setup.settings, ""
         self._setup, self._training = setup, training
         self._has_cues: bool | None = None
         self._waiting_block: Block | None = None  # for a model that is on its way
@@ -41,12 +43,21 @@ class EngineRemote:
     def begun(self) -> bool:
         return self._held is None
 
+    @property
+    def changing(self) -> bool:
+        """Whether a change of decoder has been asked for, and not yet made or refused."""
+        return self._decoder_changes > 0
+
     def start_block(self, block: Block) -> None:
         """Ends any running block first. A block that needs a model waits for one that is on its way."""
         if block.needs_model and not (self.calibration or self._model_expected()):
             raise SaysoError(f"A {block.kind} block needs a calibration; make or load one first.")
         if block.kind is BlockKind.FOLLOW and self._has_cues is False:
             raise SaysoError("This source sends no cues to follow.")
+        if block.kind is BlockKind.INNER:
+            from app.store.consent import check_consent
+
+            check_consent(self._setup.participant)
         self._waiting_block = block
         self.start_waiting_block()
 
@@ -64,9 +75,17 @@ class EngineRemote:
         self.streaming = on
         self._command(commands.SetStreaming(on))
 
-    def answer(self, offer: int, *, confirmed: bool) -> None:
-        """Speaks and stores the sentence of `Said.offer`, or discards it."""
-        self._command(commands.Answer(offer, confirmed))
+    def answer(self, offer: int, *, confirmed: bool, text: str | None = None) -> None:
+        """Speaks and stores the sentence of `Said.offer`, or `text` in its place; or discards it."""
+        self._command(commands.Answer(offer, confirmed, None if text is None else checked_sentence(text)))
+
+    def vouch(self, row: int, text: str, *, speak: bool = False) -> None:
+        """Logs what the participant meant by `Said.row`: as confirmed if it is what was decoded."""
+        self._command(commands.Vouch(row, checked_sentence(text), speak))
+
+    def report_check(self, calibration: Calibration, *, good: bool) -> None:
+        """A calibration that is no longer `good` speaks nothing unconfirmed."""
+        self._command(commands.Checked(calibration.id, good))
 
     def mark_bad(self, names: Iterable[str]) -> None:
         """Gives the whole set of hand-marked channels."""
@@ -77,11 +96,15 @@ class EngineRemote:
         self._change_decoder(commands.ChangeDecoder(repertoire=repertoire))
 
     def set_settings(self, settings: DecodeSettings) -> None:
+        self.settings = settings
         self._change_decoder(commands.ChangeDecoder(settings=settings))
 
     def load_model(self, folder: Path) -> None:
         """Decodes with a model folder, or an earlier `Calibration.folder`, from the next pause on."""
         self._change_decoder(commands.ChangeDecoder(model=folder))
+
+    def unload_model(self) -> None:
+        self._change_decoder(commands.ChangeDecoder(unload=True))
 
     def set_voice(self, settings: VoiceSettings) -> None:
         self._command(settings)
@@ -111,6 +134,8 @@ class EngineRemote:
                 self.stepped = update
             case SoundStatus():
                 self.sound = update
+            case messages.Cautioned():
+                self.caution = update.reason
             case messages.BlockStarted():
                 self.block = update.block
             case messages.BlockEnded():
@@ -119,7 +144,7 @@ class EngineRemote:
                 self.calibration = update.calibration
                 self._decoder_changes -= 1
                 if not self._decoder_changes:
-                    self.repertoire = update.repertoire
+                    self.repertoire, self.settings = update.repertoire, update.settings
 
     def note_end(self) -> None:
         self.block = self.calibration = self.sound = None
@@ -148,4 +173,4 @@ class EngineRemote:
         self._command(change)
 
     def _model_expected(self) -> bool:
-        return self._training() or self._decoder_changes > 0
+        return self._training() or self.changing

@@ -7,6 +7,7 @@ from threadpoolctl import threadpool_limits
 from app.formats.recording import open_recording
 from app.session.changes import from_log
 from app.session.decoding import Decoding
+from app.store.consent import owner_of
 from app.store.queries import session_history
 from app.store.summaries import History
 from decoder.events import Event, Utterance
@@ -23,6 +24,7 @@ def replay_session(session_id: int) -> list[Utterance]:
     models = {
         number: load_model(folder) for number, folder in history.model_folders.items() if number in used
     }
+    owner_of([history.recording], inner=any(model.card.speech == "inner" for model in models.values()))
     with threadpool_limits(1):  # as in the engine: more threads add in another order, and round differently
         return _replay(history, models)
 

@@ -6,11 +6,11 @@ Prompts follow the newest sample, which is the participant's present; results fo
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import jiwer
 
-from app.session.blocks import PREPARE_S, Block, BlockKind, Outcome, Tally, judge, window_s
+from app.session.blocks import PREPARE_S, Block, BlockKind, Outcome, Tally, Turn, judge
 from app.session.changes import CancelCues, Listen
 from app.session.cut_off import CutOff
 from app.session.decoding import is_whole
@@ -21,6 +21,7 @@ from app.signals import Trial, TrialType
 from app.sources.source import Request
 from decoder.events import Cue, Utterance
 from decoder.language.text import words
+from decoder.scoring.reversals import is_reversal
 
 BETWEEN_S = 0.5  # from one trial's end to the next one's prompt
 FEEDBACK_S = 1.5  # the same, when there is a result to read or hear
@@ -35,6 +36,7 @@ class OpenTrial:
     number: int
     cue: Cue
     decoded: bool
+    turn: Turn | None  # None for a source's own cue
     shown: bool = False
     going: bool = False
 
@@ -44,7 +46,7 @@ class BlockRunner:
         self.block = block
         self.delivery = Delivery(stage, self._count_outcome, speak=block.speak, streaming=streaming)
         self._stage = stage
-        self._prompts: deque[str | None] = deque([None] if block.kind is BlockKind.REST else block.prompts)
+        self._prompts = deque(block.turns(inner_model=stage.decoding.inner))
         self._total = None if block.kind in (BlockKind.CONVERSATION, BlockKind.FOLLOW) else len(self._prompts)
         self._open: list[OpenTrial] = []
         self._count = 0
@@ -66,12 +68,15 @@ class BlockRunner:
     def invite(self) -> None:
         """Tells the simulated participant to converse, and in what."""
         if self.block.kind is BlockKind.CONVERSATION:
-            self._stage.ask(Request(converse=True, any_words=not self._stage.decoding.repertoire.phrases))
+            decoding = self._stage.decoding
+            keyword = decoding.settings.keyword if decoding.inner else None
+            self._stage.ask(Request(None, True, not decoding.repertoire.phrases, keyword))
 
     def follow(self, trial: Trial) -> None:
-        """Takes one of the source's own cues. Inner speech is private, so it is not decoded."""
+        """Takes one of the source's own cues. Inner speech is private, unless the model is for it."""
         if trial.onset_s + LATEST_CUE_S >= self._sample / self._stage.ring.rate_hz:
-            self._add(trial, decoded=trial.type is not TrialType.INNER)
+            private = trial.type is TrialType.INNER and not self._stage.decoding.inner
+            self._add(replace(trial, text=None) if private else trial, decoded=not private)
 
     def advance(self) -> None:
         """Shows, starts and ends the trials that are due, and cues the next."""
@@ -131,22 +136,22 @@ class BlockRunner:
             self._add_up(
                 words=len(prompted), word_errors=edits.substitutions + edits.deletions + edits.insertions
             )
+        if trial.text and is_reversal(trial.text, utterance.decoded):
+            self._add_up(reversals=1)
         return judge(trial.text, utterance.decoded)
 
-    def _cue_next(self, prompt: str | None) -> None:
+    def _cue_next(self, turn: Turn) -> None:
         block, rate_hz = self.block, self._stage.ring.rate_hz
         pause_s = (FEEDBACK_S if block.kind is BlockKind.TEST else BETWEEN_S) if self._count else 0.0
         onset_s = (self._stage.ring.written + round((pause_s + PREPARE_S) * rate_hz)) / rate_hz
-        kind = TrialType.REST if prompt is None else TrialType.ATTEMPTED
-        duration_s = block.rest_s if prompt is None else window_s(prompt, block.pace)
-        trial = Trial(onset_s, round(duration_s * rate_hz) / rate_hz, kind, prompt)
-        self._add(trial, decoded=block.kind is BlockKind.TEST)
+        trial = Trial(onset_s, round(turn.duration_s * rate_hz) / rate_hz, turn.type, turn.text)
+        self._add(trial, turn, decoded=block.kind is BlockKind.TEST)
         self._stage.ask(Request(trial))
 
-    def _add(self, trial: Trial, *, decoded: bool) -> None:
+    def _add(self, trial: Trial, turn: Turn | None = None, *, decoded: bool) -> None:
         self._count += 1
         cue = trial.cue(self._stage.ring.rate_hz)
-        self._open.append(OpenTrial(trial, self._count, cue, decoded))
+        self._open.append(OpenTrial(trial, self._count, cue, decoded, turn))
         if decoded:
             self._stage.apply(cue)
 
@@ -162,16 +167,15 @@ class BlockRunner:
         for trial in list(self._open):
             if trial.shown:
                 self._end_trial(trial, Outcome.ABORTED)
-            elif self._total is not None:  # nobody saw it, so it keeps its turn
-                self._prompts.appendleft(trial.trial.text)
+            elif trial.turn:  # nobody saw it, so it keeps its turn
+                self._prompts.appendleft(trial.turn)
                 self._count -= 1
         self._open = []
 
     def _end_trial(self, trial: OpenTrial, outcome: Outcome) -> int:
         self._open.remove(trial)
-        number = self._stage.journal.trial(
-            trial.trial, trial.cue, outcome, whole=outcome is not Outcome.ABORTED
-        )
+        logged = replace(trial.trial, text=None) if trial.turn and trial.turn.private else trial.trial
+        number = self._stage.journal.trial(logged, trial.cue, outcome, whole=outcome is not Outcome.ABORTED)
         self._count_outcome(outcome)
         self._stage.tell(TrialEnded(trial.trial, trial.number, outcome, self._tally))
         return number

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 from app.session import commands, messages
 from app.session.acquisition import acquire
+from app.session.blocks import BlockKind
+from app.session.daily import Daily
 from app.session.link import SPAWN, Child, Failed, explain
 from app.session.messages import Problem, Setup, State, Status, Update
 from app.session.remote import EngineRemote
 from app.session.ring import Ring
-from app.session.trainer import Trainer
+from app.session.trainer import Job, Trainer, Upkeep
 from app.sources.descriptions import Simulated
 from app.store.lock import check_no_session_runs
 from app.store.summaries import DEMO_PARTICIPANT, Calibration, check_participant
@@ -26,13 +28,15 @@ if TYPE_CHECKING:
 
 STOP_S = 15.0  # processes that have not finished by then are killed
 POLL_S = 0.01
+CONSENT_S = 1.0  # how often it is looked up while inner speech is in use
 
 
 class Session:
     """Starts when made, and moves on each time it is polled. Only `close` blocks.
 
     Nothing is stored until the source is open and the model and repertoire are known to suit it.
-    Blocks, decoding and the voice are asked for through `engine`.
+    Blocks, decoding and the voice are asked for through `engine`, and the daily check through `daily`.
+    A new calibration that would replace the one in use waits as `proposal`.
     """
 
     def __init__(self, setup: Setup) -> None:
@@ -52,13 +56,15 @@ class Session:
         self._entry: SessionEntry | None = None
         self._reading = self._recording_failed = False
         self._updates: list[Update] = []
-        self._stop_by_s = 0.0
+        self._stop_by_s = self._consent_due_s = 0.0
+        self.proposal: Calibration | None = None
 
         cues_out, cues_in = SPAWN.Pipe()
         with cues_out, cues_in:
             self._acquisition = Child("acquisition", acquire, setup, cues_out)
             self.engine = EngineRemote(setup, cues_in, lambda: self._trainer is not None)
         self._trainer: Trainer | None = None
+        self.daily = Daily(self)
         self._children = [self._acquisition, self.engine.child]
 
     def __enter__(self) -> Self:
@@ -87,7 +93,14 @@ class Session:
             block=self.engine.block,
             calibrating=self._trainer is not None,
             calibration=self.engine.calibration,
+            caution=self.engine.caution,
         )
+
+    @property
+    def recording(self) -> Path:
+        if self._entry is None:
+            raise SaysoError("There is nothing to calibrate from yet; run a calibration block first.")
+        return self._entry.recording
 
     @property
     def process_ids(self) -> list[int]:
@@ -110,18 +123,42 @@ class Session:
             self._end()
         if (block := self.engine.start_waiting_block()) and self.state is State.RUNNING:
             self._updates.append(Problem(f"The {block.kind} block was not started: there is no calibration."))
+        self._obey_consent()
         updates, self._updates = self._updates, []
+        for update in updates:
+            try:
+                self.daily.handle(update)
+            except SaysoError as error:
+                self._updates.append(Problem(str(error)))
         return updates
 
-    def calibrate(self, recordings: Sequence[Path] = (), plan: Plan = Plan()) -> None:  # noqa: B008
-        """Calibrates in the background, from `recordings` or this session's trials, and swaps it in."""
-        if not recordings:
-            if self._entry is None:
-                raise SaysoError("There is nothing to calibrate from yet; run a calibration block first.")
-            recordings = [self._entry.recording]
-        self.train(Training(tuple(path.absolute() for path in recordings), plan))
+    def calibrate(
+        self,
+        recordings: Sequence[Path] = (),
+        plan: Plan = Plan(),  # noqa: B008
+        base: Calibration | None = None,
+    ) -> None:
+        """Calibrates in the background, or adapts `base`, from `recordings` or this session's trials."""
+        paths = tuple(path.absolute() for path in recordings or [self.recording])
+        self.train(Training(paths, plan, base=base))
 
-    def train(self, material: Training | Simulated) -> None:
+    def keep_up(self) -> None:
+        """Adapts the calibration in use to the sentences confirmed or corrected since it was made."""
+        if (base := self.engine.calibration) is None:
+            raise SaysoError("There is no calibration to update; make or load one first.")
+        self.train(Upkeep(base, self.engine.repertoire.pronunciations))
+
+    def accept(self) -> None:
+        """The proposal decodes from the next pause on."""
+        if self.proposal:
+            self.engine.load_model(self.proposal.folder)
+        self.proposal = None
+
+    def decline(self) -> None:
+        """The proposal stays among the participant's calibrations, unused."""
+        self.proposal = None
+
+    def train(self, material: Job) -> None:
         """An unfinished training goes on from its checkpoint. The simulator makes its own trials."""
         if self._trainer:
             raise SaysoError("A calibration is already being made; wait for it or cancel it.")
@@ -174,14 +211,36 @@ class Session:
                 self._recording_failed, message = True, Problem(message.message)
             case messages.DecoderChanged():
                 self._record()
-            case messages.CalibrationEnded(calibration=Calibration(folder=folder)):
+            case messages.DriftChecked() | messages.CalibrationEnded(calibration=None):
                 self._close_trainer()
-                self.engine.load_model(folder)
+            case messages.CalibrationEnded(calibration=Calibration() as made):
+                self._close_trainer()
+                self.proposal = made
+                if not (self.engine.calibration or self.engine.changing):
+                    self.accept()
         self._updates.append(message)
         if isinstance(message, messages.Connected) and self.simulated:
             self._open_entry()  # nothing can be missed, so show traces while the decoder loads
             self._record()
         return None
+
+    def _obey_consent(self) -> None:
+        """It can be withdrawn at any time, from another program too."""
+        engine, now_s = self.engine, time.monotonic()
+        decoding = engine.calibration is not None and engine.calibration.inner
+        collecting = engine.block is not None and engine.block.kind is BlockKind.INNER
+        if not (decoding or collecting) or now_s < self._consent_due_s or self.state is not State.RUNNING:
+            return
+        from app.store.consent import check_consent
+
+        self._consent_due_s = now_s + CONSENT_S
+        try:
+            check_consent(self.setup.participant)
+        except SaysoError as error:
+            engine.stop_block()
+            if decoding:
+                engine.unload_model()
+            self._updates.append(Problem(str(error)))
 
     def _connected(self, signal: messages.Connected) -> None:
         self.signal, self.state = signal, State.STARTING

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from app.scripts import calibration_sentences, care_phrases
-from app.session.blocks import draw_prompts, window_s
+from app.session.blocks import Block, BlockKind, Turn, draw_prompts, window_s
 from app.signals import Trial, TrialType
 from app.sources.cortex import DTYPE, RATE_HZ, Attempt, Cortex
 from app.sources.descriptions import Simulated
@@ -25,14 +25,16 @@ DEMO_TRIALS = 60
 
 def write_recording(
     folder: Path,
-    prompts: Sequence[str | None],
+    prompts: Sequence[str | Turn | None],
     *,
     channels: int = Simulated.channels,
     seed: int = 0,
     between_s: float = BETWEEN_S,
+    day: int = 0,
+    restless: bool = False,
 ) -> Path:
-    """A trial for each prompt, or a rest trial for None. Returns the header file."""
-    cortex, rng = Cortex(channels, seed), np.random.default_rng(seed)
+    """A trial for each prompt or turn, or a rest trial for None. Returns the header file."""
+    cortex, rng = Cortex(channels, seed, day), np.random.default_rng(seed)
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"sub-demo_run-{seed}_ieeg.vhdr"
     with Recorder(path, cortex.info, DTYPE, simulated=True) as recorder:
@@ -46,9 +48,11 @@ def write_recording(
             onset_s = recorder.written / RATE_HZ
             if prompt is None:
                 trial = Trial(onset_s, REST_S, TrialType.REST, None)
+            elif isinstance(prompt, Turn):
+                trial = Trial(onset_s, round(prompt.duration_s, 3), prompt.type, prompt.text)
             else:
                 trial = Trial(onset_s, round(window_s(prompt), 3), TrialType.ATTEMPTED, prompt)
-            record_until(onset_s + trial.duration_s + between_s, answer(trial, rng))
+            record_until(onset_s + trial.duration_s + between_s, answer(trial, rng, restless=restless))
             append_trial(path, trial)
     return path
 
@@ -64,7 +68,8 @@ def write_care_recording(
 def demo_training(folder: Path, channels: int) -> Training:
     """None of its sentences is one that the simulator says in conversation."""
     prompts = choose_prompts(calibration_sentences(), DEMO_TRIALS, seed=0)
-    return Training((write_recording(folder, _with_rests(prompts), channels=channels),), Plan("linear"))
+    turns = Block(BlockKind.CALIBRATION, tuple(prompts)).turns(inner_model=False)
+    return Training((write_recording(folder, turns, channels=channels, restless=True),), Plan("linear"))
 
 
 def _with_rests(prompts: Sequence[str]) -> list[str | None]:

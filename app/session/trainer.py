@@ -1,35 +1,56 @@
-"""The trainer process: makes one calibration at low priority, and keeps it."""
+"""The trainer process: makes one calibration at low priority and keeps it, or checks one for drift."""
 
 from __future__ import annotations
 
 import os
 import sys
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from app.session.link import Child, Link, exit_with_parent
-from app.session.messages import CalibrationEnded, CalibrationProgress
+from app.session.messages import CalibrationProgress
 from app.sources.descriptions import Simulated
-from app.store.trainings import Training, begin_training, end_training
+from app.store.summaries import Calibration
+from app.store.trainings import Training
+from decoder.repertoire import OwnWords
 
 NICENESS = 10
 BELOW_NORMAL_PRIORITY_CLASS = 0x4000
+FEWEST_FOR_UPKEEP = 10
+
+
+@dataclass(frozen=True)
+class DriftCheck:
+    """Of `calibration`, on the trials of `recording` from `since_s` on."""
+
+    calibration: Calibration
+    recording: Path
+    since_s: float
+
+
+@dataclass(frozen=True)
+class Upkeep:
+    base: Calibration
+    pronunciations: OwnWords
+
+
+Job = Training | Simulated | DriftCheck | Upkeep
 
 
 class Trainer(Child):
     """Closing it at any moment leaves nothing behind but a neural training's checkpoint."""
 
-    def __init__(self, participant: str, material: Training | Simulated) -> None:
+    def __init__(self, participant: str, job: Job) -> None:
         self._scratch = TemporaryDirectory(prefix="sayso-")
-        super().__init__("calibration", train, participant, material, Path(self._scratch.name))
+        super().__init__("calibration", work, participant, job, Path(self._scratch.name))
 
     def close(self) -> None:
         super().close()
         self._scratch.cleanup()
 
 
-def train(session: Link, participant: str, material: Training | Simulated, scratch: Path) -> None:
+def work(session: Link, participant: str, job: Job, scratch: Path) -> None:
     exit_with_parent()
     _give_way()
 
@@ -37,31 +58,21 @@ def train(session: Link, participant: str, material: Training | Simulated, scrat
         session.send(CalibrationProgress(stage, fraction))
 
     progress("Starting", 0.0)
-    if isinstance(material, Simulated):
-        from app.session.synthetic import demo_training
+    from app.session import learning
 
-        progress("Simulating trials", 0.0)
-        material = demo_training(scratch, material.channels)
+    match job:
+        case Simulated():
+            from app.session.synthetic import demo_training
 
-    from app.calibrate import calibrate
-    from app.formats.recording import open_recording
-    from app.store.calibrations import keep_calibration
-
-    recordings = [open_recording(path) for path in material.recordings]
-    counts = material.trials or tuple(len(recording.trials) for recording in recordings)
-    recordings = [replace(each, trials=each.trials[:n]) for each, n in zip(recordings, counts, strict=True)]
-    training = replace(material, trials=counts)
-    model = calibrate(
-        recordings,
-        training.plan,
-        participant=participant,
-        progress=progress,
-        checkpoint=begin_training(participant, training),
-        threads=1,  # the other core is the decoder's and the voice's
-    )
-    calibration = keep_calibration(model, participant)
-    end_training(participant, training)
-    session.send(CalibrationEnded(calibration))
+            progress("Simulating trials", 0.0)
+            training = demo_training(scratch, job.channels)
+            session.send(learning.train(participant, training, progress, "synthetic trials"))
+        case Training():
+            session.send(learning.train(participant, job, progress))
+        case DriftCheck():
+            session.send(learning.check(participant, job))
+        case Upkeep():
+            session.send(learning.keep_up(participant, job, progress))
 
 
 def _give_way() -> None:

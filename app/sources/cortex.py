@@ -1,6 +1,8 @@
 """Synthetic ECoG from a grid over speech cortex, as a function of the sample number and what is attempted.
 
 Each phonetic trait raises high gamma in a few patches of the grid and shifts the slow potential there.
+Thinking the words drives the same patches more weakly, on top of a pattern of its own. From day to day
+the grid slides over the cortex.
 It exercises the whole front end; it says nothing about how well a person's signal will decode.
 """
 
@@ -8,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 
@@ -29,14 +32,28 @@ GAMMA_DEPTH = 0.9
 PATCHES = 3
 CONSONANT_S, VOWEL_S, WORD_GAP_S, BLEND_S = 0.085, 0.135, 0.04, 0.04
 TRAIT_NAMES = ("speech", *sorted(set().union(*TRAITS.values())))
+INNER_STRENGTH = 0.6
+SLIDE_A_DAY = np.array([0.02, 0.012])  # in contacts
+DAYS_TO_LOSE_A_CONTACT = 30
+
+
+class Act(Enum):
+    SAY = auto()
+    THINK = auto()
+    SWALLOW = auto()
+    COUGH = auto()
+
+
+REFLEX_S = {Act.SWALLOW: 1.0, Act.COUGH: 0.35}
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """`drive` is ``[time, traits]``, from sample `start`."""
+    """`drive` is ``[time, traits]``, from sample `start`. A swallow or cough has one column."""
 
     start: int
     drive: Floats
+    act: Act = Act.SAY
 
     @property
     def stop(self) -> int:
@@ -60,10 +77,17 @@ def attempt(text: str, start: int, rng: np.random.Generator, within_s: float = n
     return Attempt(start, (total[width:] - total[:-width]) / width)
 
 
+def reflex(start: int, rng: np.random.Generator) -> Attempt:
+    """A swallow or a cough."""
+    act = list(REFLEX_S)[rng.integers(len(REFLEX_S))]
+    swell = np.hanning(round(REFLEX_S[act] * rng.uniform(0.8, 1.2) * RATE_HZ)) * rng.uniform(0.7, 1.2)
+    return Attempt(start, swell[:, None].astype(np.float32), act)
+
+
 class Cortex:
     """`seed` chooses the noise. One contact is flat, one noisy, and one picks up mains."""
 
-    def __init__(self, channels: int, seed: int | None) -> None:
+    def __init__(self, channels: int, seed: int | None, day: int = 0) -> None:
         if not CHANNELS[0] <= channels <= CHANNELS[1]:
             raise SaysoError(f"The simulator has {CHANNELS[0]} to {CHANNELS[1]} channels, not {channels}.")
         columns = int(np.ceil(np.sqrt(2 * channels)))
@@ -76,8 +100,8 @@ class Cortex:
             RATE_HZ,
         )
         anatomy, rng = np.random.default_rng(ANATOMY_SEED), np.random.default_rng(seed)
-        self._gamma_map = GAMMA_DEPTH * _patches(places, anatomy)
-        self._slow_map = SLOW_UV * (_patches(places, anatomy) - _patches(places, anatomy))
+        self._maps = _maps(places, day * SLIDE_A_DAY, anatomy)
+        self.lost = [channels // 3] if day >= DAYS_TO_LOSE_A_CONTACT else []
         self.flat, self.noisy, self.humming = channels // 8, channels - 3, channels // 2 + columns - 1
 
         # Two loops of unrelated lengths sum to noise that does not repeat for hours, for the cost of a copy.
@@ -102,19 +126,36 @@ class Cortex:
             if first < last:
                 drive = spoken.drive[first - spoken.start : last - spoken.start]
                 rows = slice(first - start, last - start)
-                signal_uv[rows] += gamma_uv[rows] * (drive @ self._gamma_map) + drive @ self._slow_map
-        signal_uv[:, self.flat] = 0
+                gamma_map, slow_map = self._maps[spoken.act]
+                signal_uv[rows] += gamma_uv[rows] * (drive @ gamma_map) + drive @ slow_map
+        signal_uv[:, [self.flat, *self.lost]] = 0
         return np.rint(signal_uv / GAIN_UV).astype(DTYPE)
 
 
-def _patches(places: Samples, rng: np.random.Generator) -> Floats:
+def _maps(places: Samples, slide: Samples, anatomy: np.random.Generator) -> dict[Act, tuple[Floats, Floats]]:
+    """How each act's drive raises high gamma, and shifts the slow potential."""
+    gamma, up, down = (_patches(places, slide, anatomy) for _ in range(3))
+    gamma, slow = GAMMA_DEPTH * gamma, SLOW_UV * (up - down)
+    others = _patches(places, slide, np.random.default_rng(ANATOMY_SEED + 1))
+    thinking = INNER_STRENGTH * gamma
+    thinking[0] = gamma[0] / 4 + GAMMA_DEPTH * others[1] / 2
+    throat = others[2:3] + gamma[:1]
+    return {
+        Act.SAY: (gamma, slow),
+        Act.THINK: (thinking, INNER_STRENGTH * slow),
+        Act.SWALLOW: (throat, SLOW_UV * others[3:4]),
+        Act.COUGH: (1 + throat, 3 * SLOW_UV * others[4:5]),
+    }
+
+
+def _patches(places: Samples, slide: Samples, rng: np.random.Generator) -> Floats:
     """``[traits, channels]``: round patches that favour the grid's middle, and a broad one for speech."""
     size = places.max(axis=0)
     centres = rng.beta(2, 2, (len(TRAIT_NAMES), PATCHES, 1, 2)) * size
     centres[0] = size / 2
     radii = np.full((len(TRAIT_NAMES), 1, 1), max(0.6, size[0] / 18))
     radii[0] = size[0] / 4
-    weights = np.exp(-((places - centres) ** 2).sum(axis=-1) / (2 * radii**2)).max(axis=1)
+    weights = np.exp(-((places + slide - centres) ** 2).sum(axis=-1) / (2 * radii**2)).max(axis=1)
     weights[0] /= 2
     patches: Floats = weights.astype(np.float32)
     return patches

@@ -51,14 +51,20 @@ class Replay:
 
 @dataclass(frozen=True)
 class Simulated:
-    """The simulated participant, with 16 to 253 channels. `seed` fixes its noise and its choices."""
+    """The simulated participant, with 16 to 253 channels. `seed` fixes its noise and its choices.
+
+    The signal has drifted for `day` days. A `restless` one also thinks, swallows and coughs between
+    remarks, and swallows and coughs at rest.
+    """
 
     channels: int = 128
     speed: float = 1.0
     seed: int | None = None
+    day: int = 0
+    restless: bool = False
 
     def __str__(self) -> str:
-        return "Simulated participant"
+        return "Simulated participant" + (f", day {self.day}" if self.day else "")
 
 
 SourceDescription = Stream | Replay | Simulated

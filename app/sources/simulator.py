@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from app.scripts import care_phrases, unseen_sentences
-from app.signals import Trial
-from app.sources.cortex import DTYPE, RATE_HZ, Attempt, Cortex, attempt
+from app.signals import Trial, TrialType
+from app.sources.cortex import DTYPE, RATE_HZ, Act, Attempt, Cortex, attempt, reflex
 from app.sources.descriptions import Simulated
 from app.sources.pacing import Pace
 from app.sources.source import Chunk, Reading, Request, Source
@@ -18,20 +19,25 @@ REACTION_S = (0.25, 0.5)
 SPARE_S = 0.2  # an answer ends at least this long before its window does
 FIRST_PAUSE_S = 1.0
 PAUSE_S = (3.5, 5.5)
+AFTER_KEYWORD_S = 2.5
+ASIDE_CHANCE = 0.3  # that a restless participant thinks, swallows or coughs before a remark
 
 
-def answer(trial: Trial, rng: np.random.Generator) -> list[Attempt]:
-    """What the participant does in a trial: nothing, if there is no prompt."""
-    if trial.text is None:
+def answer(trial: Trial, rng: np.random.Generator, *, restless: bool = False) -> list[Attempt]:
+    """What the participant does in a trial."""
+    if trial.text is None and not restless:
         return []
     reaction_s = rng.uniform(*REACTION_S)
     start = round((trial.onset_s + reaction_s) * RATE_HZ)
-    return [attempt(trial.text, start, rng, within_s=trial.duration_s - reaction_s - SPARE_S)]
+    if trial.text is None:
+        return [reflex(start, rng)]
+    spoken = attempt(trial.text, start, rng, within_s=trial.duration_s - reaction_s - SPARE_S)
+    return [replace(spoken, act=Act.THINK) if trial.type is TrialType.INNER else spoken]
 
 
 class SimulatedSource(Source):
     def __init__(self, description: Simulated) -> None:
-        self._cortex = Cortex(description.channels, description.seed)
+        self._cortex = Cortex(description.channels, description.seed, description.day)
         self.info, self.dtype = self._cortex.info, DTYPE
         self._pace = Pace(RATE_HZ, description.speed)
         self._rng = np.random.default_rng(description.seed)
@@ -39,13 +45,13 @@ class SimulatedSource(Source):
         pronounce(care_phrases()[0])  # loads the dictionary now, rather than while samples are due
         self._topics = self._phrases
         self._attempts: list[Attempt] = []
-        self._conversing = False
+        self._request, self._restless = Request(), description.restless
         self._sample = 0
 
     def ask(self, request: Request) -> None:
-        self._conversing = request.converse
+        self._request = request
         self._topics = self._sentences if request.any_words else self._phrases
-        self._attempts = answer(request.trial, self._rng) if request.trial else []
+        self._attempts = answer(request.trial, self._rng, restless=self._restless) if request.trial else []
         if request.converse:
             self._plan_remark(FIRST_PAUSE_S)
 
@@ -54,12 +60,28 @@ class SimulatedSource(Source):
         samples = self._cortex.render(start, stop, self._attempts)
         self._sample = stop
         self._attempts = [spoken for spoken in self._attempts if spoken.stop > stop]
-        if self._conversing and not self._attempts:
+        if self._request.converse and not self._attempts:
             self._plan_remark(self._rng.uniform(*PAUSE_S))
         return [Chunk(samples, start / RATE_HZ, max(0.0, self._pace.late_s(stop)))]
 
     def _plan_remark(self, pause_s: float) -> None:
-        self._attempts.append(attempt(next(self._topics), self._sample + round(pause_s * RATE_HZ), self._rng))
+        keyword, rng = self._request.keyword, self._rng
+        if self._restless and pause_s > FIRST_PAUSE_S and rng.random() < ASIDE_CHANCE:
+            if rng.random() < 0.5:
+                self._plan(next(self._topics), Act.THINK, pause_s)
+            else:
+                self._attempts.append(reflex(self._after(pause_s), rng))
+        if keyword:
+            self._plan(keyword, Act.THINK, pause_s)
+            self._plan(next(self._topics), Act.THINK, AFTER_KEYWORD_S)
+        else:
+            self._plan(next(self._topics), Act.SAY, pause_s)
+
+    def _plan(self, text: str, act: Act, pause_s: float) -> None:
+        self._attempts.append(replace(attempt(text, self._after(pause_s), self._rng), act=act))
+
+    def _after(self, pause_s: float) -> int:
+        return (self._attempts[-1].stop if self._attempts else self._sample) + round(pause_s * RATE_HZ)
 
     def _shuffled(self, texts: tuple[str, ...]) -> Iterator[str]:
         while True:

@@ -48,6 +48,7 @@ class Request:
     trial: Trial | None = None
     converse: bool = False
     any_words: bool = False  # rather than a list of phrases
+    keyword: str | None = None  # converse by thinking, and think this first
 
 
 class Source(ABC):

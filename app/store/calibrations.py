@@ -15,14 +15,16 @@ from app.paths import data_folder
 from app.store.database import writing
 from app.store.queries import calibration_of, enrol
 from app.store.summaries import Calibration
-from app.store.tables import CalibrationRow
+from app.store.tables import CalibrationRow, now
 from decoder.models.saving import save_model
 
 if TYPE_CHECKING:
     from decoder.models.model import Model
 
 
-def keep_calibration(model: Model, participant: str) -> Calibration:
+def keep_calibration(
+    model: Model, participant: str, origin: str, *, parent: int | None = None, in_use: bool = False
+) -> Calibration:
     """The folder is named by its contents, so a model that is loaded again is kept once."""
     home = data_folder()
     (home / "calibrations").mkdir(mode=0o700, exist_ok=True)
@@ -35,10 +37,13 @@ def keep_calibration(model: Model, participant: str) -> Calibration:
         enrol(log, participant)
         row = log.scalar(select(CalibrationRow).filter_by(participant_id=participant, folder=folder))
         if row is None:
+            if parent is None and model.card.parent:  # adapted by `sayso train`
+                same = {"participant_id": participant, "created": _as_logged(model.card.parent)}
+                parent = log.scalar(select(CalibrationRow.id).filter_by(**same))
             row = CalibrationRow(
                 participant_id=participant,
                 folder=folder,
-                created=datetime.fromisoformat(model.card.created).astimezone(UTC).replace(tzinfo=None),
+                created=_as_logged(model.card.created),
                 signal=model.montage.signal,
                 channels=len(model.montage.channels),
                 trials=model.card.trials,
@@ -47,10 +52,22 @@ def keep_calibration(model: Model, participant: str) -> Calibration:
                 held_out_accuracy=model.card.held_out_accuracy,
                 held_out_wer=model.card.held_out_wer,
                 held_out_vocabulary=model.card.held_out_vocabulary,
+                speech=model.card.speech,
+                private_trials=model.card.private_trials,
+                origin=origin,
+                parent=parent,
+                method=model.card.method,
+                previous_accuracy=model.card.previous_accuracy,
             )
             log.add(row)
-            log.flush()
+        if in_use:
+            row.last_used = now()
+        log.flush()
         return calibration_of(row)
+
+
+def _as_logged(iso_time: str) -> datetime:
+    return datetime.fromisoformat(iso_time).astimezone(UTC).replace(tzinfo=None)
 
 
 def _digest(folder: Path) -> str:

@@ -13,7 +13,7 @@ from sqlalchemy import Executable, func, insert, update
 from app.signals import SignalInfo, Trial
 from app.store.database import writing
 from app.store.recorder import append_trial, write_channels
-from app.store.tables import BlockRow, ChangeRow, Numbered, TrialRow, UtteranceRow
+from app.store.tables import BlockRow, ChangeRow, Numbered, TrialRow, UtteranceRow, now
 from decoder.events import Cue, Utterance
 
 
@@ -23,6 +23,7 @@ class Journal:
     def __init__(self, session_id: int, recording: Path, on_error: Callable[[Exception], None]) -> None:
         self._session_id, self._recording, self._on_error = session_id, recording, on_error
         self._counts: Counter[type[Numbered]] = Counter()
+        self.inner = False  # whether utterances come from a model of inner speech
         self._writer = ThreadPoolExecutor(1, "journal")
 
     def change(self, sample: int, kind: str, details: dict[str, Any]) -> None:
@@ -58,13 +59,18 @@ class Journal:
         values |= {"trial": trial, "stale": stale, "cut_off": cut_off}
         values["confidence"] = None if cut_off else utterance.confidence
         if row is None:
-            return self._insert(UtteranceRow, block=self._counts[BlockRow], **values)
+            return self._insert(UtteranceRow, block=self._counts[BlockRow], inner=self.inner, **values)
         self._update(UtteranceRow, row, **values)
         return row
 
-    def confirmed(self, row: int, utterance: Utterance) -> None:
-        text = {"best": utterance.offer, "decoded": utterance.decoded, "confirmed": utterance.offer}
-        self._update(UtteranceRow, row, **text)
+    def released(self, row: int, utterance: Utterance) -> None:
+        """Stores the text of an offer that has been taken up."""
+        self._update(UtteranceRow, row, best=utterance.offer, decoded=utterance.decoded)
+
+    def vouched(self, row: int, text: str, *, corrected: bool) -> None:
+        """What the participant says that they meant."""
+        texts = {"confirmed": "" if corrected else text, "corrected": text if corrected else ""}
+        self._update(UtteranceRow, row, vouched=now(), **texts)
 
     def spoken(self, row: int, text: str) -> None:
         """Adds to what has begun to sound. Any thread may call this."""

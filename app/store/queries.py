@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import fields
 from datetime import UTC
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session as Transaction
@@ -45,20 +46,14 @@ def calibrations(participant: str) -> list[Calibration]:
 
 
 def calibration_of(row: CalibrationRow) -> Calibration:
-    return Calibration(
-        id=row.id,
-        participant=row.participant_id,
-        folder=data_folder() / row.folder,
-        created=row.created.replace(tzinfo=UTC),
-        signal=row.signal,
-        channels=row.channels,
-        trials=row.trials,
-        decoder=row.decoder,
-        has_units=row.has_units,
-        held_out_accuracy=row.held_out_accuracy,
-        held_out_wer=row.held_out_wer,
-        held_out_vocabulary=row.held_out_vocabulary,
-    )
+    special: dict[str, Any] = {
+        "participant": row.participant_id,
+        "folder": data_folder() / row.folder,
+        "created": row.created.replace(tzinfo=UTC),
+        "last_used": row.last_used and row.last_used.replace(tzinfo=UTC),
+    }
+    plain = {each.name: getattr(row, each.name) for each in fields(Calibration) if each.name not in special}
+    return Calibration(**plain | special)
 
 
 def sessions() -> list[SessionSummary]:

@@ -32,6 +32,14 @@ def recorded_samples(recording: Path) -> int:
         return 0
 
 
+def recorded_participant(recording: Path) -> str | None:
+    """Whose session made a recording. It is in the sidecar, so that a copy still belongs to them."""
+    try:
+        return str(json.loads(recording.resolve().with_suffix(".json").read_bytes())["SaysoParticipant"])
+    except (OSError, ValueError, KeyError, TypeError):  # not a session's
+        return None
+
+
 def write_channels(recording: Path, info: SignalInfo, bad: Collection[str]) -> None:
     rows = [
         (c.name, BIDS_TYPES.get(c.type, c.type.upper()), "uV", "bad" if c.name in bad else "good")
@@ -50,7 +58,9 @@ def append_trial(recording: Path, trial: Trial) -> None:
 class Recorder:
     """Everything but the samples is on disk before the first of them, and they are never buffered here."""
 
-    def __init__(self, recording: Path, info: SignalInfo, dtype: np.dtype, *, simulated: bool) -> None:
+    def __init__(
+        self, recording: Path, info: SignalInfo, dtype: np.dtype, *, simulated: bool, participant: str = ""
+    ) -> None:
         self.written = 0
         self._recording, self._dtype = recording, dtype
         self._stamp_every = round(STAMP_EVERY_S * info.rate_hz)
@@ -64,7 +74,7 @@ class Recorder:
             "SaysoFormatVersion": FORMAT_VERSION,
             "SaysoSampleBytes": dtype.itemsize * len(info.channels),
             "Simulated": simulated,
-        }
+        } | ({"SaysoParticipant": participant} if participant else {})
         recording.with_suffix(".json").write_text(json.dumps(sidecar, indent=2), encoding="utf-8")
         write_channels(recording, info, {channel.name for channel in info.channels if channel.bad})
         _write_rows(neighbour(recording, "events"), "w", [("onset", "duration", "trial_type", "text")])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -24,11 +25,24 @@ def check_participant(participant: str) -> None:
 
 
 @dataclass(frozen=True)
+class Consent:
+    given: bool
+    noted_by: str
+    noted: datetime
+
+    def __str__(self) -> str:
+        when = f"{self.noted.astimezone():%d %b %Y, %H:%M}"
+        return f"Consent {'given' if self.given else 'withdrawn'}: noted by {self.noted_by}, {when}."
+
+
+@dataclass(frozen=True)
 class Calibration:
     """A model kept in the data folder.
 
     The ``held_out`` figures are on trials that it was not trained on:
     the share of phrases that were right, and the word error rate with a vocabulary of that many words.
+    `previous_accuracy` is that of its `parent` on the same trials. `origin` says where its trials came
+    from. `last_used` is None if it was never accepted.
     """
 
     id: int
@@ -43,6 +57,23 @@ class Calibration:
     held_out_accuracy: float | None
     held_out_wer: float | None
     held_out_vocabulary: int
+    speech: str
+    private_trials: int
+    origin: str
+    parent: int | None
+    method: str
+    previous_accuracy: float | None
+    last_used: datetime | None
+
+    @property
+    def inner(self) -> bool:
+        return self.speech == "inner"
+
+
+def last_in_use(calibrations: Iterable[Calibration]) -> Calibration | None:
+    """What a new session starts with: never one that was turned down or rolled back from."""
+    used = {kept.last_used: kept for kept in calibrations if kept.last_used and kept.folder.is_dir()}
+    return used[max(used)] if used else None
 
 
 @dataclass(frozen=True)
@@ -70,6 +101,7 @@ class LoggedUtterance:
     best: str
     decoded: str
     confirmed: str
+    corrected: str
     spoken: str
     confidence: float | None
     cut_off: bool

@@ -33,6 +33,17 @@ class ParticipantRow(Base):
     created: Mapped[datetime] = mapped_column(default=now)
 
 
+class ConsentRow(Base):
+    __tablename__ = "consents"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    participant_id: Mapped[str] = mapped_column(ForeignKey("participants.id"), index=True)
+    subject: Mapped[str]
+    given: Mapped[bool]
+    noted_by: Mapped[str]
+    noted: Mapped[datetime] = mapped_column(default=now)
+
+
 class CalibrationRow(Base):
     __tablename__ = "calibrations"
 
@@ -48,6 +59,13 @@ class CalibrationRow(Base):
     held_out_accuracy: Mapped[float | None]
     held_out_wer: Mapped[float | None]
     held_out_vocabulary: Mapped[int]
+    speech: Mapped[str]
+    private_trials: Mapped[int]
+    origin: Mapped[str]
+    parent: Mapped[int | None] = mapped_column(ForeignKey("calibrations.id"))
+    method: Mapped[str]
+    previous_accuracy: Mapped[float | None]
+    last_used: Mapped[datetime | None]
 
 
 class SessionRow(Base):
@@ -99,6 +117,7 @@ class BlockRow(Numbered):
     aborted: Mapped[int] = mapped_column(default=0)
     words: Mapped[int] = mapped_column(default=0)
     word_errors: Mapped[int] = mapped_column(default=0)
+    reversals: Mapped[int] = mapped_column(default=0)
 
 
 class TrialRow(Numbered):
@@ -128,10 +147,13 @@ class UtteranceRow(Numbered):
     best: Mapped[str]
     decoded: Mapped[str]
     confirmed: Mapped[str] = mapped_column(default="")
+    corrected: Mapped[str] = mapped_column(default="")
+    vouched: Mapped[datetime | None]  # when it was confirmed or corrected
     spoken: Mapped[str] = mapped_column(default="")
     confidence: Mapped[float | None]
     stale: Mapped[bool]
     cut_off: Mapped[bool]
+    inner: Mapped[bool]
 
 
 class ChangeRow(Numbered):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from app.paths import data_folder
 from app.records import from_plain, to_plain
+from app.store.summaries import Calibration
 from decoder.training.plan import Plan
 
 FORMAT = 1
@@ -17,11 +18,16 @@ DESCRIPTION, CHECKPOINT = "training.json", "checkpoint"
 
 @dataclass(frozen=True)
 class Training:
-    """`trials` says how many of each recording's are used, as a session's may grow; empty means all."""
+    """`trials` says how many of each recording's are used, as a session's may grow; empty means all.
+
+    Those before `since_s` are left out. With `base`, that kept calibration is adapted.
+    """
 
     recordings: tuple[Path, ...]
     plan: Plan
     trials: tuple[int, ...] = ()
+    since_s: float = 0.0
+    base: Calibration | None = None
 
 
 def begin_training(participant: str, training: Training) -> Path:

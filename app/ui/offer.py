@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
 from app.session import messages
+from app.ui.correction import CorrectionDialog
 from app.ui.widgets import Text, button, column, row, set_tone
 from app.ui.wording import as_sentence
 
@@ -14,6 +15,7 @@ LONG_SENTENCE = 90
 
 class OfferBar(QFrame):
     answered = Signal(int, bool)
+    corrected = Signal(int, str)
 
     def __init__(self) -> None:
         super().__init__()
@@ -23,13 +25,15 @@ class OfferBar(QFrame):
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.speak = button(f"Speak ({SPEAK_KEY})", lambda: self._answer(confirmed=True), "primary")
         self.discard = button(f"Discard ({DISCARD_KEY})", lambda: self._answer(confirmed=False))
+        self.correct = button("Correct…", self._correct)
+        self._buttons = (self.speak, self.discard, self.correct)
         self.speak.setShortcut(SPEAK_KEY)
         self.discard.setShortcut(DISCARD_KEY)
         self._guard = QTimer(self, singleShot=True, interval=GUARD_MS)
         self._guard.timeout.connect(self._enable)
         text = column(self.title, self.sentence, gap=2)
         text.setStretch(1, 1)
-        layout = row(text, column(self.speak, self.discard, gap=4), margin=9)
+        layout = row(text, column(self.speak, row(self.correct, self.discard, gap=4), gap=4), margin=9)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._show(None, "")
@@ -54,13 +58,17 @@ class OfferBar(QFrame):
         )
         self.sentence.say(sentence)
         self.sentence.setStyleSheet(f"font-size: {13 if len(sentence) > LONG_SENTENCE else 18}px")
-        for each in (self.speak, self.discard):
+        for each in self._buttons:
             each.setVisible(offer is not None)
         self._enable()
 
     def _enable(self) -> None:
-        for each in (self.speak, self.discard):
+        for each in self._buttons:
             each.setEnabled(self._offer is not None and not self._guard.isActive())
+
+    def _correct(self) -> None:
+        offer = self._offer
+        CorrectionDialog(self, self.sentence.text(), {"Speak": lambda text: self.corrected.emit(offer, text)})
 
     def _answer(self, *, confirmed: bool) -> None:
         self.answered.emit(self._offer, confirmed)

@@ -6,16 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QStackedWidget
 
 from app.session import messages
-from app.session.blocks import BlockKind
+from app.session.blocks import TEACHING, BlockKind
 from app.session.cut_off import CutOff
 from app.signals import TrialType
 from app.ui.headline import Headline
 from app.ui.offer import OfferBar
 from app.ui.widgets import STRETCH, Line, Meter, Text, column, frame, row
 from app.ui.wording import as_sentence, chance, decoded_text, fell_short
-from decoder.events import Candidate, Guess
+from decoder.events import Candidate, Guess, LockChanged
 
 CANDIDATES = 3
+THINK = "Think it, do not try to say it."
 
 
 def verdict(said: messages.Said) -> tuple[str, str]:
@@ -44,6 +45,9 @@ class SpeechView(QFrame):
         self._shown_offer: int | None = None
         self._block: BlockKind | None = None
         self.phase, self.cue = Text(look="badge"), Line(look="cue")
+        self.lock, self.caution = Text(look="badge"), Text(look="badge")
+        self.lock.hide()
+        self.caution.hide()
         self.text, self.verdict = Headline(), Line(look="note")
         self.candidates = [
             (Line(), Meter(f"Candidate {rank + 1}"), Text(look="note")) for rank in range(CANDIDATES)
@@ -63,31 +67,32 @@ class SpeechView(QFrame):
         self._below.addWidget(ranking)
         self._below.addWidget(self.offer)
         self._below.setFixedHeight(88)
-        heading = row(self.phase, self.cue, STRETCH, gap=10)
+        heading = row(self.phase, self.cue, STRETCH, self.lock, self.caution, gap=10)
         self.setLayout(column(heading, self.text, self.verdict, 5, self._below, gap=2, margin=14))
+        self._show_lock(unlocked=False)
         self._show_cue("Not listening")
         self._show_hint("")
 
     def handle(self, update: messages.Update) -> None:
         self.offer.handle(update)
         match update:
-            case messages.DecoderChanged(repertoire=repertoire):
+            case messages.DecoderChanged(calibration, repertoire):
                 self._open = not repertoire.phrases
+                self.lock.setVisible(calibration is not None and calibration.inner)
+            case LockChanged(unlocked=unlocked):
+                self._show_lock(unlocked=unlocked)
+            case messages.Cautioned(reason):
+                self.caution.say("▲ Confirm first" if reason else "", "warning")
+                self.caution.setVisible(bool(reason))
             case messages.BlockStarted(block):
                 self._block, free = block.kind, block.kind is BlockKind.CONVERSATION
                 self._show_cue(*("Listening", "", "accent") if free else ("Waiting for a cue",))
                 self._show_hint("Waiting for speech" if free else "")
             case messages.Prompted(trial) if trial.type is TrialType.REST:
-                self._show_cue("Rest", "Stay still and quiet.")
-            case messages.Prompted(trial, go=go) if self._block is BlockKind.CALIBRATION:
-                self._show_cue(*("Speak now", "", "accent") if go else ("Get ready",))
-                self.text.say(f"“{trial.text}”", "accent" if go else "")
-                self.verdict.say("This is the cue. Nothing is decoded in a calibration block.")
-            case messages.Prompted(trial, go=False):
-                self._show_cue("Get ready", trial.text or "")
-            case messages.Prompted(trial, go=True):
-                self._show_cue("Speak now", trial.text or "", "accent")
+                self._show_cue("Rest", "Relax. It is fine to swallow or cough.")
                 self._show_hint("")
+            case messages.Prompted():
+                self._show_prompt(update)
             case messages.TrialEnded(trial) if self.cue.text() == trial.text:
                 self._show_cue("Cue was", trial.text or "")
             case messages.BlockEnded():
@@ -96,10 +101,15 @@ class SpeechView(QFrame):
                 self._show_guess(update)
             case messages.Said():
                 self._show_said(update)
-            case messages.Answered(offer, confirmed) if offer == self._shown_offer:
+            case messages.Answered(offer, confirmed, corrected) if offer == self._shown_offer:
                 self.text.say(*(as_sentence(confirmed), "") if confirmed else ("Not confirmed", "muted"))
-                self.verdict.say(*("Confirmed", "accent") if confirmed else ("",))
-        confirming = self._open and self._block in (None, BlockKind.CONVERSATION)
+                self.verdict.say(
+                    *("Corrected" if corrected else "Confirmed", "accent") if confirmed else ("",)
+                )
+        confirming = (self._open or not self.caution.isHidden()) and self._block in (
+            None,
+            BlockKind.CONVERSATION,
+        )
         self._below.setCurrentIndex(confirming or self.offer.waiting)
 
     def show_status(self, status: messages.Status) -> None:
@@ -113,9 +123,27 @@ class SpeechView(QFrame):
         elif status.calibrating:
             self._show_hint("Calibrating", "The Calibration tab shows its progress.")
         elif status.calibration:
-            self._show_hint("Ready", "Start a test or a conversation in the Blocks tab.")
+            self._show_hint("Ready", "Check the calibration in the Today tab, or start a block.")
         else:
             self._show_hint("Not calibrated yet", "Start a calibration block, or use the Calibration tab.")
+
+    def _show_prompt(self, prompt: messages.Prompted) -> None:
+        trial, go = prompt.trial, prompt.go
+        inner = trial.type is TrialType.INNER
+        phases = ("Get ready to think", "Think now") if inner else ("Get ready", "Speak now")
+        phase, tone = phases[go], "warning" if inner else "accent" if go else ""
+        if self._block in (*TEACHING, BlockKind.CHECK):
+            self._show_cue(phase, THINK if inner else "", tone)
+            self.text.say(f"“{trial.text}”", "accent" if go else "")
+            self.verdict.say("This is the cue. Nothing is decoded in this block.")
+        else:
+            self._show_cue(phase, trial.text or "", tone)
+            if go:
+                self._show_hint("", THINK if inner else "")
+
+    def _show_lock(self, *, unlocked: bool) -> None:
+        self.lock.say(*("Inner speech unlocked", "accent") if unlocked else ("Inner speech locked",))
+        self.lock.setToolTip("Thinking the keyword unlocks it, and it locks again by itself.")
 
     def _show_cue(self, phase: str, text: str = "", tone: str = "") -> None:
         self.phase.say(phase, tone)

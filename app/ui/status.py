@@ -37,6 +37,8 @@ def decoder_reading(status: Status, calibrated: float) -> Reading:
         return "muted", f"Calibrating, {calibrated:.0%}"
     if status.calibration is None:
         return "muted", "Not calibrated"
+    if status.caution:
+        return "warning", "Confirming before speaking"
     late = f", {counted(status.missed_steps, 'late step')}" if status.missed_steps else ""
     return "good", f"Decoder ready{late}"
 

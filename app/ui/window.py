@@ -11,6 +11,7 @@ from app.session import messages
 from app.session.demo import start_demo
 from app.session.link import explain
 from app.session.session import Session
+from app.sources.descriptions import Simulated
 from app.store.summaries import DEMO_PARTICIPANT
 from app.ui.banner import Banner
 from app.ui.operator import OperatorView
@@ -82,8 +83,9 @@ class MainWindow(QMainWindow):
         if demo or self.start_page.first_run:
             self.start_demo()
 
-    def start_demo(self) -> None:
-        self.show_session(start_demo(voice=load_preferences(DEMO_PARTICIPANT).voice))
+    def start_demo(self, day: int = 0) -> None:
+        source = Simulated(day=day, restless=True)
+        self.show_session(start_demo(source, voice=load_preferences(DEMO_PARTICIPANT).voice))
 
     def show_session(self, session: Session) -> None:
         self.view, self._started = OperatorView(session), None
@@ -133,7 +135,7 @@ class MainWindow(QMainWindow):
                 self.banner.tell(message, problem=True)
             case messages.Connected(montage=montage, warnings=warnings):
                 signal = f"{len(montage.channels)} {montage.signal} channels at {montage.rate_hz:g} Hz"
-                source = "" if view.session.simulated else f"{view.session.setup.source} · "
+                source = f"{view.session.setup.source} · "
                 self.source.say(source + signal, "muted")
                 for warning in warnings:
                     self.banner.tell(warning, problem=True)

@@ -1,15 +1,21 @@
 """How the windows put numbers and results into words."""
 
 import re
+from datetime import UTC, datetime
 
 from app.session.blocks import BlockKind, Tally
 from app.session.cut_off import CutOff
 from app.store.summaries import Calibration
 from decoder.events import Utterance
+from decoder.montage import some_of
+from decoder.training.drift import Drift
 
 BLOCK_NAMES = {
     BlockKind.REST: "Rest",
     BlockKind.CALIBRATION: "Calibration",
+    BlockKind.INNER: "Inner-speech calibration",
+    BlockKind.CHECK: "Daily check",
+    BlockKind.ADAPTATION: "Adaptation",
     BlockKind.TEST: "Test",
     BlockKind.CONVERSATION: "Conversation",
     BlockKind.FOLLOW: "Source’s cues",
@@ -52,6 +58,46 @@ def made(calibration: Calibration) -> str:
     return f"{calibration.created.astimezone():%d %b %Y, %H:%M}"
 
 
+def age(created: datetime) -> str:
+    seconds = (datetime.now(UTC) - created).total_seconds()
+    for unit, unit_s in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= unit_s:
+            return f"{counted(int(seconds // unit_s), unit)} ago"
+    return "just now"
+
+
+def history(kept: Calibration) -> str:
+    kind = DECODER_NAMES[kept.decoder] + (", for inner speech" if kept.inner else "")
+    parent = f" Adapted from number {kept.parent}." if kept.parent else ""
+    unused = "" if kept.last_used else " Never accepted."
+    return f"{kind}. {made(kept)}, {counted(kept.trials, 'trial')}, from {kept.origin}.{parent}{unused}"
+
+
+def findings(drift: Drift) -> str:
+    lines = [f"{drift.right} of {drift.trials} prompts right, {drift.confident} sure enough to speak."]
+    if drift.newly_bad:
+        lines.append(f"Newly dropped: {some_of(drift.newly_bad, 4)}.")
+    if drift.recovered:
+        lines.append(f"Working again: {some_of(drift.recovered, 4)}.")
+    return "\n".join(lines if lines[1:] else [*lines, "No channel has changed."])
+
+
+def comparison(new: Calibration, old: Calibration | None) -> tuple[str, str, str]:
+    """A headline, its tone, and the figures."""
+    before, after = new.previous_accuracy, new.held_out_accuracy
+    if old and new.parent == old.id and before is not None and after is not None:
+        figures = f"On the same unseen trials:\nold {before:.0%} right, new {after:.0%} right."
+        if after > before:
+            return "The new calibration is better", "accent", figures
+        return (
+            f"The new calibration is {'worse' if after < before else 'no more accurate'}",
+            "warning",
+            figures,
+        )
+    earlier = f" The old one had {accuracy(old)} on other trials, {age(old.created)}." if old else ""
+    return "A new calibration is ready", "accent", f"{accuracy(new)} right on unseen trials.{earlier}"
+
+
 def accuracy(calibration: Calibration) -> str:
     share = calibration.held_out_accuracy
     return "n/a" if share is None else f"{share:.0%}"
@@ -75,6 +121,8 @@ def outcome(kind: BlockKind, tally: Tally) -> str:
         "withheld": tally.withheld,
     }
     text = ", ".join(f"{count} {word}" for word, count in counts.items() if count) or f"none {unscored}"
+    if tally.right or tally.wrong:
+        text += f"; {counted(tally.reversals, 'reversal')} of meaning"
     if tally.words:
         text += f"; word error rate {tally.word_errors / tally.words:.0%} of {counted(tally.words, 'word')}"
     return text

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QFrame, QRadioButton
 
 from app.formats.phrases import read_phrases
 from app.session import messages
-from app.session.blocks import MAX_REST_S, MAX_TRIALS, PACES, Block, BlockKind, draw_prompts
+from app.session.blocks import MAX_REST_S, MAX_TRIALS, PACES, TEACHING, Block, BlockKind, draw_prompts
 from app.session.prompting import sentence_prompts
 from app.session.session import Session
 from app.ui.controls.streaming import StreamingSwitch
@@ -17,12 +17,13 @@ from decoder.errors import SaysoError
 
 PURPOSES = {
     BlockKind.REST: "The participant stays still and quiet, which shows Sayso what silence is like.",
-    BlockKind.CALIBRATION: "The participant attempts each prompt. Sayso calibrates when the block ends.",
+    BlockKind.CALIBRATION: "Prompts to attempt, with a few thoughts and rests for Sayso to stay silent on.",
+    BlockKind.INNER: "The participant only thinks each prompt. Sayso learns to decode that.",
     BlockKind.TEST: "Each attempt is decoded and scored against its prompt.",
     BlockKind.CONVERSATION: "No cues. Sayso finds each attempt and says it if it is sure.",
     BlockKind.FOLLOW: "Trials are cued by the stream or recording itself.",
 }
-USUAL_TRIALS = {BlockKind.CALIBRATION: 50, BlockKind.TEST: 10}
+USUAL_TRIALS = {BlockKind.CALIBRATION: 50, BlockKind.INNER: 100, BlockKind.TEST: 10}
 PHRASES, SENTENCES, FILE = PROMPT_SOURCES = ("The phrase list", "Everyday sentences", "Sentences from a file")
 
 
@@ -34,7 +35,7 @@ class BlockControls(QFrame):
         self._running: Block | None = None
         self._trial: messages.Prompted | None = None
         self._speaks = {BlockKind.CONVERSATION: True, BlockKind.FOLLOW: True}
-        self.kinds = {kind: QRadioButton(name) for kind, name in BLOCK_NAMES.items()}
+        self.kinds = {kind: QRadioButton(BLOCK_NAMES[kind]) for kind in PURPOSES}
         self.purpose = note()
         self.purpose.setFixedHeight(34)
         self.trials = number(1, MAX_TRIALS, 1)
@@ -80,6 +81,7 @@ class BlockControls(QFrame):
             option.toggled.connect(self._kind_toggled)
         self.kinds[BlockKind.CONVERSATION if session.setup.model else BlockKind.CALIBRATION].setChecked(True)
         self.kinds[BlockKind.FOLLOW].hide()
+        self.kinds[BlockKind.INNER].hide()
         self.prompts.currentIndexChanged.connect(self._show_options)
         self._show_running(None)
 
@@ -98,9 +100,10 @@ class BlockControls(QFrame):
                     self.prompts.setCurrentText(SENTENCES if self._open else PHRASES)
                     self._show_options()
             case messages.BlockStarted(block):
-                self._speaks[block.kind] = block.speak
-                self.kinds[block.kind].setChecked(True)
-                self.speak.setChecked(block.speak)
+                if block.kind in self.kinds:
+                    self._speaks[block.kind] = block.speak
+                    self.kinds[block.kind].setChecked(True)
+                    self.speak.setChecked(block.speak)
                 self._show_running(block)
             case messages.Prompted(number=trial, total=total) if self._running:
                 self.now.say(
@@ -117,6 +120,11 @@ class BlockControls(QFrame):
                     0, f"{self.outcomes.count() + 1}. {name}: {outcome(block.kind, tally)}"
                 )
                 self._show_running(None)
+
+    def allow_inner(self, allowed: bool) -> None:
+        self.kinds[BlockKind.INNER].setVisible(allowed)
+        if self.kind is BlockKind.INNER and not allowed:
+            self.kinds[BlockKind.CALIBRATION].setChecked(True)
 
     def show_progress(self) -> None:
         trial, ring = self._trial, self._session.ring
@@ -148,7 +156,7 @@ class BlockControls(QFrame):
 
     def _show_options(self) -> None:
         kind = self.kind
-        decodes = kind not in (BlockKind.REST, BlockKind.CALIBRATION)
+        decodes = kind not in (BlockKind.REST, *TEACHING)
         for control in (self.prompts, self.trials, self.pace):
             self._options.setRowVisible(control, kind in USUAL_TRIALS)
         self._options.setRowVisible(

@@ -1,6 +1,7 @@
 """The calibration in use, and the ways to make or load another."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QFrame, QTreeWidgetItem
@@ -12,7 +13,7 @@ from app.store.trainings import Training, end_training, unfinished_training
 from app.ui.controls.training import TrainingOptions
 from app.ui.files import FOLDER, RECORDINGS, ask_for_path, ask_for_paths
 from app.ui.widgets import Meter, Text, button, column, frame, note, row, table
-from app.ui.wording import DECODER_NAMES, accuracy, counted, made, word_errors
+from app.ui.wording import DECODER_NAMES, accuracy, age, counted, history, word_errors
 
 
 class CalibrationControls(QFrame):
@@ -50,12 +51,12 @@ class CalibrationControls(QFrame):
             )
         )
 
-        self.earlier = table("Earlier calibrations", ["Made", "Kind", "Phrases"])
+        self.earlier = table("Earlier calibrations", ["No.", "Made", "Trials", "From", "Right"], widest=1)
+        self.earlier.setMinimumHeight(100)
+        self.selected = note()
         self.use = button("Use selected", self._use_selected)
         self.use.setEnabled(False)
-        self.earlier.itemSelectionChanged.connect(
-            lambda: self.use.setEnabled(bool(self.earlier.selectedItems()))
-        )
+        self.earlier.itemSelectionChanged.connect(self._show_selected)
         load = button(
             "Load a folder…", lambda: ask_for_path(self, "Model", FOLDER, session.engine.load_model)
         )
@@ -67,17 +68,26 @@ class CalibrationControls(QFrame):
                 4,
                 Text("This participant’s calibrations", "strong"),
                 self.earlier,
+                self.selected,
                 row(self.use, load, gap=6),
                 gap=6,
                 margin=14,
             )
         )
         self._show_in_use(None)
+        self._show_selected()
         self._show_unfinished()
         self.show_status(session.status)
 
     def calibrate(self, recordings: Sequence[Path] = ()) -> None:
         self._session.calibrate(recordings, self.options.plan(self._session.engine.repertoire.pronunciations))
+
+    def calibrate_inner(self) -> None:
+        """Adapts the calibration in use, if there is one."""
+        engine = self._session.engine
+        plan = replace(self.options.plan(engine.repertoire.pronunciations), speech="inner")
+        base = engine.calibration
+        self._session.calibrate((), replace(plan, decoder=None) if base else plan, base)
 
     def show_status(self, status: messages.Status) -> None:
         self._working.setVisible(status.calibrating)
@@ -93,6 +103,7 @@ class CalibrationControls(QFrame):
                 self.progress.fill(fraction)
             case messages.CalibrationEnded():
                 self._show_unfinished()
+                self._show_in_use(self._session.engine.calibration)
             case messages.DecoderChanged(calibration):
                 self._show_in_use(calibration)
 
@@ -107,16 +118,20 @@ class CalibrationControls(QFrame):
             self.headline.say(f"Unseen phrases: {accuracy(calibration)} right" if checked else "In use")
             self.detail.say(
                 f"{word_errors(calibration)} {DECODER_NAMES[calibration.decoder]}, "
-                f"from {counted(calibration.trials, 'trial')}, {made(calibration)}."
+                f"from {counted(calibration.trials, 'trial')}, {age(calibration.created)}."
             )
         self._kept = calibrations(self._session.setup.participant)
         self.earlier.clear()
         for kept in self._kept:
             mark = "✓ " if calibration and kept.id == calibration.id else ""
-            when = f"{mark}{kept.created.astimezone():%d %b, %H:%M}"
-            item = QTreeWidgetItem([when, DECODER_NAMES[kept.decoder], accuracy(kept)])
-            item.setToolTip(0, f"{made(kept)}, from {counted(kept.trials, 'trial')}. {word_errors(kept)}")
-            self.earlier.addTopLevelItem(item)
+            cells = (f"{mark}{kept.id}", age(kept.created), str(kept.trials), str(kept.parent or "–"))
+            self.earlier.addTopLevelItem(QTreeWidgetItem([*cells, accuracy(kept)]))
+
+    def _show_selected(self) -> None:
+        chosen = [self._kept[self.earlier.indexOfTopLevelItem(item)] for item in self.earlier.selectedItems()]
+        self.use.setEnabled(bool(chosen))
+        self.selected.setVisible(bool(chosen))
+        self.selected.say("".join(map(history, chosen)))
 
     def _show_unfinished(self) -> None:
         training = self._unfinished = unfinished_training(self._session.setup.participant)

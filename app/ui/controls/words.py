@@ -62,7 +62,7 @@ class WordControls(QFrame):
         for dial in (self.pause, self.threshold):
             dial.changed.connect(
                 lambda: self._engine.set_settings(
-                    replace(session.setup.settings, threshold=self.threshold.value, pause_s=self.pause.value)
+                    replace(self._engine.settings, threshold=self.threshold.value, pause_s=self.pause.value)
                 )
             )
         layout = column(

@@ -62,6 +62,7 @@ class ChannelMap(QFrame):
         beside = frame(column(Text("Not on the map", "note"), self.others, gap=4))
         beside.setFixedWidth(116)
         self.caption = Line("Click a channel to mark it bad.", "note")
+        self.dropped = Line(look="note")
         unknown = Line("No positions known: shown in stream order.", "note")
 
         name = "High gamma" if montage.signal is SignalKind.ECOG else "Activity"
@@ -76,7 +77,15 @@ class ChannelMap(QFrame):
         heading = row(Text("Channels", "heading"), STRETCH, self.activity, self.quality, gap=2)
         body = row(self.plot, beside)
         layout = column(
-            heading, unknown, body, self._heat_legend, self._quality_legend, self.caption, gap=6, margin=14
+            heading,
+            self.dropped,
+            unknown,
+            body,
+            self._heat_legend,
+            self._quality_legend,
+            self.caption,
+            gap=6,
+            margin=14,
         )
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)
@@ -86,6 +95,8 @@ class ChannelMap(QFrame):
 
     def set_faults(self, faults: Mapping[str, Fault]) -> None:
         self._faults = faults
+        dropped = ", ".join(f"{name} {fault.value}" for name, fault in faults.items())
+        self.dropped.say(f"{len(faults)} dropped: {dropped}" if faults else "None dropped")
         left_out = self.left_out()
         for index, name in enumerate(self._listed):
             reason = left_out.get(name)

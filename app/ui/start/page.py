@@ -8,12 +8,25 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QRadioButton, QStackedWidget
 from app.preferences import Preferences, load_preferences
 from app.session.messages import Setup
 from app.sources.descriptions import Replay, SourceDescription
-from app.store.summaries import DEMO_PARTICIPANT
+from app.store.summaries import DEMO_PARTICIPANT, last_in_use
 from app.ui.files import FOLDER, RECORDINGS, TABLES, PathField
 from app.ui.start.repertoire import RepertoireChooser
 from app.ui.start.streams import StreamChooser
-from app.ui.widgets import STRETCH, Part, Text, button, choice, column, field, frame, listing, note, row
-from app.ui.wording import accuracy, made
+from app.ui.widgets import (
+    STRETCH,
+    Part,
+    Text,
+    button,
+    choice,
+    column,
+    field,
+    frame,
+    listing,
+    note,
+    number,
+    row,
+)
+from app.ui.wording import accuracy, age
 from decoder.errors import SaysoError
 
 WIDTH_PX = 1040
@@ -27,7 +40,7 @@ def step(title: str, *parts: Part) -> QFrame:
 class StartPage(QFrame):
     """The simulator and the demo participant go only with each other, so choosing one chooses the other."""
 
-    demo_requested = Signal()
+    demo_requested = Signal(int)
     session_requested = Signal(Setup)
 
     def __init__(self) -> None:
@@ -50,12 +63,17 @@ class StartPage(QFrame):
         ]
         self.streams = StreamChooser()
         self.recording = PathField("Recording to replay", RECORDINGS, "EDF, BrainVision, FIF…")
+        self.day = number(0, 365, 0, " days", step=10)
+        self.day.setAccessibleName("Days that the simulated signal has drifted")
         self._details = QStackedWidget()
         for page in (
             column(
                 note(
                     "Synthetic ECoG from a simulated participant, who is calibrated and starts to talk "
                     "without any set-up. Good for learning Sayso and for checking the sound."
+                ),
+                row(
+                    Text("Its signal has drifted for"), self.day, note("Try 40 for the daily check."), STRETCH
                 ),
                 STRETCH,
             ),
@@ -141,6 +159,7 @@ class StartPage(QFrame):
         self.reload(name)
 
     def _participant_chosen(self) -> None:
+        from app.store.consent import has_consented
         from app.store.queries import calibrations
 
         if self.participant and self.simulated.isChecked():
@@ -153,9 +172,14 @@ class StartPage(QFrame):
         self._filled_for = self.participant
         self._decoding.setEnabled(not self.simulated.isChecked())
         self.calibration.clear()
-        for kept in calibrations(self.participant) if self.participant else ():
-            self.calibration.addItem(f"{made(kept)} · {kept.signal} · {accuracy(kept)}", str(kept.folder))
+        all_kept = calibrations(self.participant) if self.participant else []
+        for kept in all_kept:
+            about = f"No. {kept.id} · {age(kept.created)} · {kept.signal} · {accuracy(kept)}"
+            self.calibration.addItem(about + (" · inner speech" if kept.inner else ""), str(kept.folder))
         self.calibration.addItems(["Calibrate during the session", MODEL_FOLDER])
+        consented = self.participant is not None and has_consented(self.participant)
+        usual = last_in_use(kept for kept in all_kept if consented or not kept.inner)
+        self.calibration.setCurrentIndex(all_kept.index(usual) if usual else len(all_kept))
         if self.model.path:
             self.calibration.setCurrentText(MODEL_FOLDER)
         preferences = load_preferences(self.participant) if self.participant else Preferences()
@@ -175,7 +199,7 @@ class StartPage(QFrame):
 
     def _start(self) -> None:
         if self.simulated.isChecked():
-            self.demo_requested.emit()
+            self.demo_requested.emit(self.day.value())
             return
         source, model = self._source(), self._model()
         electrodes = self.electrodes.path

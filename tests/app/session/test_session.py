@@ -41,7 +41,7 @@ def test_a_bedside_session_replays_to_exactly_what_was_decoded_live(start_sessio
     session.engine.start_block(Block(BlockKind.REST, rest_s=3))
     assert operator.next(BlockEnded).tally == Tally(unscored=1)
     session.engine.start_block(Block(BlockKind.CALIBRATION, prompts, pace=1.3, speak=True))
-    assert operator.next(BlockEnded).tally == Tally(unscored=12)
+    assert operator.next(BlockEnded).tally == Tally(unscored=16)  # with two thoughts and two rests
     assert not operator.seen(Said)
     session.calibrate()
     made = operator.next(DecoderChanged).calibration
@@ -73,7 +73,7 @@ def test_a_bedside_session_replays_to_exactly_what_was_decoded_live(start_sessio
     (summary,) = queries.sessions()
     assert (summary.state, summary.simulated) == ("ended", True)
     recording = open_recording(summary.recording)
-    assert len(recording.trials) == 16  # not the aborted one
+    assert len(recording.trials) == 20  # not the aborted one
     assert [channel.name for channel in recording.info.channels if channel.bad] == ["G020"]
     with closing(sqlite3.connect(database_path())) as log:
         row = log.execute('SELECT "right", wrong, aborted, completed FROM blocks WHERE number = 4').fetchone()

@@ -12,11 +12,17 @@ down_revision = None
 def upgrade() -> None:
     op.create_table("participants", *_required(id=sa.String, created=sa.DateTime), _key("participants", "id"))
     _participant_table(
+        "consents", *_required(subject=sa.String, given=sa.Boolean, noted_by=sa.String, noted=sa.DateTime)
+    )
+    _participant_table(
         "calibrations",
         *_required(folder=sa.String, created=sa.DateTime, signal=sa.String),
         *_required(channels=sa.Integer, trials=sa.Integer, decoder=sa.String, has_units=sa.Boolean),
         *_optional(held_out_accuracy=sa.Double, held_out_wer=sa.Double),
-        *_required(held_out_vocabulary=sa.Integer),
+        *_required(held_out_vocabulary=sa.Integer, speech=sa.String, private_trials=sa.Integer),
+        *_required(origin=sa.String, method=sa.String),
+        *_optional(parent=sa.Integer, previous_accuracy=sa.Double, last_used=sa.DateTime),
+        sa.ForeignKeyConstraint(["parent"], ["calibrations.id"], name="fk_calibrations_calibrations"),
     )
     _participant_table(
         "sessions",
@@ -32,7 +38,7 @@ def upgrade() -> None:
         *_optional(stop=sa.Integer),
         *_required(completed=sa.Boolean, right=sa.Integer, wrong=sa.Integer),
         *_required(withheld=sa.Integer, unscored=sa.Integer, aborted=sa.Integer),
-        *_required(words=sa.Integer, word_errors=sa.Integer),
+        *_required(words=sa.Integer, word_errors=sa.Integer, reversals=sa.Integer),
     )
     _session_table(
         "trials",
@@ -43,9 +49,9 @@ def upgrade() -> None:
     _session_table(
         "utterances",
         *_required(block=sa.Integer, sample=sa.Integer, start=sa.Integer, stop=sa.Integer),
-        *_optional(trial=sa.Integer, confidence=sa.Double),
+        *_optional(trial=sa.Integer, confidence=sa.Double, vouched=sa.DateTime),
         *_required(best=sa.String, decoded=sa.String, confirmed=sa.String, spoken=sa.String),
-        *_required(stale=sa.Boolean, cut_off=sa.Boolean),
+        *_required(corrected=sa.String, stale=sa.Boolean, cut_off=sa.Boolean, inner=sa.Boolean),
         _numbered_in("utterances", "block", "blocks"),
         _numbered_in("utterances", "trial", "trials"),
     )

@@ -1,0 +1,60 @@
+"""Whether a participant has agreed to their inner speech being decoded, and whose a recording is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import UTC
+from pathlib import Path
+
+from sqlalchemy import select
+
+from app.store.database import reading, writing
+from app.store.queries import enrol
+from app.store.recorder import recorded_participant
+from app.store.summaries import Consent, check_participant
+from app.store.tables import ConsentRow
+from decoder.errors import SaysoError
+
+INNER_SPEECH = "inner speech"
+LONGEST_NAME = 60
+
+
+def record_consent(participant: str, *, given: bool, noted_by: str) -> None:
+    """Adds to the history, in which the latest entry holds."""
+    check_participant(participant)
+    noted_by = " ".join(noted_by.split())
+    if not 0 < len(noted_by) <= LONGEST_NAME:
+        raise SaysoError(f"Give the name or initials of whoever notes this, in up to {LONGEST_NAME} letters.")
+    with writing() as log:
+        enrol(log, participant)
+        log.add(ConsentRow(participant_id=participant, subject=INNER_SPEECH, given=given, noted_by=noted_by))
+
+
+def consents(participant: str) -> list[Consent]:
+    """Newest first."""
+    query = select(ConsentRow).filter_by(participant_id=participant, subject=INNER_SPEECH)
+    with reading() as log:
+        rows = log.scalars(query.order_by(-ConsentRow.id)) if log else ()
+        return [Consent(row.given, row.noted_by, row.noted.replace(tzinfo=UTC)) for row in rows]
+
+
+def has_consented(participant: str) -> bool:
+    return any(latest.given for latest in consents(participant)[:1])
+
+
+def check_consent(participant: str) -> None:
+    if not has_consented(participant):
+        raise SaysoError(
+            f"Participant {participant} has no consent on record to decoding inner speech; "
+            "if they agree, note it in the Today tab or with sayso consent."
+        )
+
+
+def owner_of(recordings: Iterable[Path], *, inner: bool) -> str | None:
+    """The participant whose sessions made any of these. To use their `inner` speech takes their consent."""
+    owners = sorted({owner for path in recordings if (owner := recorded_participant(path))})
+    if len(owners) > 1:
+        raise SaysoError(f"These recordings are of different participants ({', '.join(owners)}).")
+    if owners and inner:
+        check_consent(owners[0])
+    return owners[0] if owners else None
