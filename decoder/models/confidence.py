@@ -23,7 +23,7 @@ class Confidence:
     fit_weights: tuple[float, ...] = (3.0, -1.0, 0.5)
     word_sharpness: float = 0.7
     word_ceiling: float = 0.99
-    onset_evidence: float = 12.0  # log odds against silence, at which there is speech
+    least_vigour: float = 0.0  # evidence against silence in each frame, below which it may be inner speech
 
     def of_word(self, share: float) -> float:
         return self.word_ceiling * share

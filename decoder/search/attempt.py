@@ -11,6 +11,8 @@ from decoder.features.timing import STEP_S
 from decoder.search.phrases import PhraseSearch
 from decoder.search.rules import Rules
 
+ONSET_EVIDENCE = 12.0  # log odds against silence at which an utterance has begun
+LEAST_ARTICULATION = 6.0  # log odds against a posture that is only held
 SETTLING_S = 0.22  # of quiet, after which a stirring or a finished phrase is over
 LONGEST_UTTERANCE_S = 60.0
 
@@ -46,11 +48,9 @@ class Attempt(ABC):
         if self._unencoded:
             self._advance(self.rules.network.encoder()(np.concatenate(self._unencoded)))
         self.over = True
-        return (
-            [self._nothing(sample)]
-            if self.rules.private and not self._is_speech()
-            else self._conclude(sample)
-        )
+        if self.rules.private and not (self._is_speech() and self._is_articulated()):
+            return [self._nothing(sample)]
+        return self._conclude(sample)
 
     @abstractmethod
     def _follow(self, sample: int) -> list[Event]:
@@ -68,7 +68,11 @@ class Attempt(ABC):
         )
 
     def _is_speech(self) -> bool:
-        return self._search.activity().evidence > self.rules.confidence.onset_evidence
+        activity = self._search.activity()
+        return activity.evidence > ONSET_EVIDENCE and activity.vigour > self.rules.confidence.least_vigour
+
+    def _is_articulated(self) -> bool:
+        return self._search.articulation() > LEAST_ARTICULATION
 
     def _seconds(self) -> tuple[float, float]:
         """How long the speech has lasted, and the quiet since."""
@@ -93,7 +97,7 @@ class Attempt(ABC):
             return []
         if quiet_s >= self.rules.settings.pause_s or spoken_s > LONGEST_UTTERANCE_S:
             return self.finish(frames.sample)
-        return self._follow(frames.sample)
+        return self._follow(frames.sample) if self._is_speech() else []
 
     def _hear_trial(self, frames: Frames, cue: Cue) -> list[Event]:
         first, last = (round((at - frames.start) / self.rules.frame_samples) for at in (cue.start, cue.stop))

@@ -34,6 +34,10 @@ class Activity:
     ended: int
     evidence: float  # against silence
 
+    @property
+    def vigour(self) -> float:
+        return self.evidence / max(1, self.ended - self.began)
+
 
 class PhraseSearch:
     def __init__(self, graph: PhraseGraph) -> None:

@@ -15,7 +15,6 @@ from decoder.search.transducer_beam import TokenTree
 from decoder.search.units import UnitStream
 
 LEAD_IN_S = 0.3  # before the speech seemed to begin, from which the words are searched
-LEAST_ARTICULATION = 6.0  # log odds
 WAITING_FRAMES = 200  # kept while it is unclear whether speech has begun
 
 
@@ -39,7 +38,7 @@ class SentenceAttempt(Attempt):
         self._waiting.extend(embeddings)
 
     def _follow(self, sample: int) -> list[Event]:
-        if not self._articulated():
+        if not self._may_search():
             return []
         events, hypotheses = self._settle(sample, complete=False)
         if hypotheses[0].words and (self._intact or self.cue):
@@ -48,7 +47,7 @@ class SentenceAttempt(Attempt):
         return events
 
     def _conclude(self, sample: int) -> list[Event]:
-        if not self._articulated():
+        if not self._may_search():
             return [self._nothing(sample)]
         events, hypotheses = self._settle(sample, complete=True)
         best, decoded = " ".join(self._settler.words), " ".join(self._settler.words[: self._passed])
@@ -62,9 +61,9 @@ class SentenceAttempt(Attempt):
         )
         return [*events, utterance]
 
-    def _articulated(self) -> bool:
+    def _may_search(self) -> bool:
         """With no cue to expect speech by, a swallow would pass for "I" or "oh" until the mouth moves on."""
-        return self._begun or self.cue is not None or self._search.articulation() > LEAST_ARTICULATION
+        return self._begun or self.cue is not None or self._is_articulated()
 
     def _settle(self, sample: int, *, complete: bool) -> tuple[list[Event], list[Hypothesis]]:
         self._search_waiting()

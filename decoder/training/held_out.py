@@ -17,7 +17,6 @@ from decoder.search.phrase_graph import PhraseGraph
 from decoder.search.phrases import Match, PhraseSearch
 
 MOST_RIVALS = 200  # prompts that an unseen trial is told apart from
-ONSET_SHARE, MOST_ONSET = 0.25, 45.0
 NEAREST_RIVALS = 10
 UNLISTED_WEIGHT = 0.12  # about one attempt in ten is expected to be something that is not on the list
 SHARPNESS_SPREAD = 0.7  # of the prior on its logarithm
@@ -31,6 +30,7 @@ class Outcome:
     truth: int
     listed: Match
     unlisted: Match | None
+    vigour: float
 
     @property
     def right(self) -> bool:
@@ -59,7 +59,7 @@ def try_on(
         search.advance(embed(network, example.features))
         truth = index[example.pronunciation]
         unlisted = search.match(complete=True, without=truth) if len(index) > 1 else None
-        yield Outcome(truth, search.match(complete=True), unlisted)
+        yield Outcome(truth, search.match(complete=True), unlisted, search.activity().vigour)
 
 
 def embed(network: Network, features: Floats) -> Floats:
@@ -78,11 +78,9 @@ def fit_confidence(outcomes: Sequence[Outcome], usual: Confidence) -> Confidence
 
 
 def deaf_to_thought(confidence: Confidence, outcomes: Sequence[Outcome]) -> Confidence:
-    """Inner speech stirs the decoder a little, so speech must be a fair share as clear as a faint attempt."""
-    faint = np.quantile([outcome.listed.scores[outcome.truth] for outcome in outcomes], 0.1)
-    return replace(
-        confidence, onset_evidence=float(np.clip(ONSET_SHARE * faint, Confidence.onset_evidence, MOST_ONSET))
-    )
+    """Inner speech is a weak copy of an attempt, so speech must be half as strong as a faint attempt."""
+    faint = np.quantile([outcome.vigour for outcome in outcomes], 0.1)
+    return replace(confidence, least_vigour=float(faint) / 2)
 
 
 def _fit_sharpness(outcomes: Sequence[Outcome], usual: float) -> float:
