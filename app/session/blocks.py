@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from app.signals import TrialType
 from decoder.errors import SaysoError
 from decoder.language.text import words
+from decoder.settings import DecodeSettings
 
 PREPARE_S = 1.5  # a prompt is shown for this long before its go cue
 REACTION_S = 1.2
@@ -20,6 +22,7 @@ MAX_TRIALS = 2000
 MAX_REST_S = 600
 SHORT_REST_S = 3.0
 RUN, QUIET_TRIALS = 10, 2  # after each run of prompts come this many thoughts, and as many rests
+FEWEST_KEYWORDS = 5  # in an inner-speech calibration: an unpractised keyword is often missed
 
 
 class BlockKind(StrEnum):
@@ -72,7 +75,7 @@ class Block:
     def needs_model(self) -> bool:
         return self.kind in (BlockKind.TEST, BlockKind.CONVERSATION, BlockKind.CHECK, BlockKind.ADAPTATION)
 
-    def turns(self, *, inner_model: bool) -> list[Turn]:
+    def turns(self, *, inner_model: bool = False, keyword: str = DecodeSettings.keyword) -> list[Turn]:
         """A block that is for the model in use asks for that model's kind of speech."""
         inner = self.kind is BlockKind.INNER or (inner_model and self.needs_model)
         speech = TrialType.INNER if inner else TrialType.ATTEMPTED
@@ -87,6 +90,10 @@ class Block:
                 quiet = run[: QUIET_TRIALS * len(run) // RUN]
                 turns += [turn._replace(type=TrialType.INNER, private=True) for turn in quiet if not inner]
                 turns += [Turn(TrialType.REST, None, SHORT_REST_S) for _ in quiet]
+                if inner:
+                    repeats = math.ceil(FEWEST_KEYWORDS / math.ceil(len(self.prompts) / RUN))
+                    practice = Turn(speech, keyword, window_s(keyword, self.pace))
+                    turns += [practice] * (repeats if self.kind is BlockKind.INNER else 1)
         return turns
 
 

@@ -76,6 +76,7 @@ class Status:
     calibrating: bool
     calibration: Calibration | None
     caution: str = ""
+    checking: bool = False  # what is `calibrating` is only the daily check
 
     @property
     def signal_fresh(self) -> bool:

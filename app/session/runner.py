@@ -46,7 +46,8 @@ class BlockRunner:
         self.block = block
         self.delivery = Delivery(stage, self._count_outcome, speak=block.speak, streaming=streaming)
         self._stage = stage
-        self._prompts = deque(block.turns(inner_model=stage.decoding.inner))
+        keyword = stage.decoding.settings.keyword
+        self._prompts = deque(block.turns(inner_model=stage.decoding.inner, keyword=keyword))
         self._total = None if block.kind in (BlockKind.CONVERSATION, BlockKind.FOLLOW) else len(self._prompts)
         self._open: list[OpenTrial] = []
         self._count = 0

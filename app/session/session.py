@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 from app.session import commands, messages
 from app.session.acquisition import acquire
 from app.session.blocks import BlockKind
-from app.session.daily import Daily
+from app.session.daily import Daily, Step
 from app.session.link import SPAWN, Child, Failed, explain
 from app.session.messages import Problem, Setup, State, Status, Update
 from app.session.remote import EngineRemote
@@ -94,6 +94,7 @@ class Session:
             calibrating=self._trainer is not None,
             calibration=self.engine.calibration,
             caution=self.engine.caution,
+            checking=self.daily.step is Step.CHECKING,
         )
 
     @property

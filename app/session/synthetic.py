@@ -68,7 +68,7 @@ def write_care_recording(
 def demo_training(folder: Path, channels: int) -> Training:
     """None of its sentences is one that the simulator says in conversation."""
     prompts = choose_prompts(calibration_sentences(), DEMO_TRIALS, seed=0)
-    turns = Block(BlockKind.CALIBRATION, tuple(prompts)).turns(inner_model=False)
+    turns = Block(BlockKind.CALIBRATION, tuple(prompts)).turns()
     return Training((write_recording(folder, turns, channels=channels, restless=True),), Plan("linear"))
 
 

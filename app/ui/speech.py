@@ -120,6 +120,8 @@ class SpeechView(QFrame):
             self._show_hint(
                 "Ending the session" if status.state is messages.State.STOPPING else "Getting ready"
             )
+        elif status.checking:
+            self._show_hint("Checking the calibration")
         elif status.calibrating:
             self._show_hint("Calibrating", "The Calibration tab shows its progress.")
         elif status.calibration:

@@ -33,6 +33,8 @@ def recording_reading(status: Status) -> Reading:
 def decoder_reading(status: Status, calibrated: float) -> Reading:
     if status.steps and status.lag_s > STALE_S:
         return "danger", f"Decoder is {status.lag_s:.0f} s behind"
+    if status.checking:
+        return "muted", "Checking the calibration"
     if status.calibrating:
         return "muted", f"Calibrating, {calibrated:.0%}"
     if status.calibration is None:

@@ -23,7 +23,13 @@ class InnerSpeechControls(QFrame):
         self.consent = button("", self._note_consent)
         self.keyword = QLineEdit(session.setup.settings.keyword, maxLength=100)
         self.keyword.editingFinished.connect(self._keyword_edited)
-        self._unlocking = frame(field("Keyword that unlocks it", self.keyword))
+        self._unlocking = frame(
+            column(
+                field("Keyword that unlocks it", self.keyword),
+                note("A new keyword needs a new inner-speech calibration."),
+                gap=4,
+            )
+        )
         noting = row(self.noted_by, self.consent, gap=6)
         self.setLayout(column(Text("Inner speech", "strong"), self.state, noting, self._unlocking, gap=6))
 

@@ -91,6 +91,8 @@ class TodayControls(QFrame):
             self._show(REACHED[step], STEPS[REACHED[step]], "", DOING[step], self.cancel)
         elif proposal:
             self._show(3, *comparison(proposal, in_use), self.accept, self.decline)
+        elif in_use is None and (status.calibrating or self._session.engine.changing):
+            self._show(-1, "Getting ready", "muted", "The check can start once a calibration is in use.")
         elif in_use is None:
             self._show(-1, "Not calibrated yet", "muted", "Run a calibration block in the Blocks tab.")
         elif step is Step.CHECKED and drift and drift.good:
@@ -122,6 +124,8 @@ class TodayControls(QFrame):
         self.headline.say(headline, tone)
         self.detail.say(detail)
         for action in self._actions:
+            if action.hasFocus() and action not in actions:
+                self.setFocus()  # or it would pass to the consent below
             action.setVisible(action in actions)
 
     def _count_vouched(self) -> None:
