@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from app.calibrate import read_examples
 from app.formats.recording import Recording
 from app.signals import TrialType
+from app.store.consent import owner_of
 from app.voices import need_voice
 from decoder.arrays import Floats
 from decoder.errors import SaysoError
@@ -69,6 +70,7 @@ def compare_maps(
     progress: Progress,
 ) -> tuple[Report, TrialMeans]:
     """The inner trials are cut into `blocks` runs; with None, each recording's are a block."""
+    owner_of((recording.path for recording in recordings), inner=True)  # refuses without consent
     _check(recordings)
     hear = _listener(whisper, own) if whisper else None
     comparing = 0.5 if hear else 1.0  # of the progress bar

@@ -9,6 +9,7 @@ from app.cli import main
 from app.scripts import care_phrases
 from app.signals import Trial, TrialType
 from app.sources.cortex import DTYPE, RATE_HZ, Attempt, Cortex, attempt
+from app.store.consent import record_consent
 from app.store.recorder import Recorder, append_trial
 
 PHRASES = care_phrases()[:8]
@@ -91,3 +92,14 @@ def test_the_table_says_what_could_not_be_fitted(recordings, tmp_path, capsys, m
 def test_bad_input_is_refused_with_its_cause(recordings, capsys, used, options, cause):
     assert main(["maps", *(recordings[index] for index in used), *options]) == 1
     assert cause in capsys.readouterr().err
+
+
+def test_a_logged_session_needs_its_participants_consent(recordings, tmp_path, capsys):
+    logged = record(
+        tmp_path / "run-5_ieeg.vhdr", TrialType.INNER, PHRASES[:2], 1 / 3, seed=5, participant="P1"
+    )
+    assert main(["maps", recordings[0], logged]) == 1
+    assert "no consent" in capsys.readouterr().err
+    record_consent("P1", given=True, noted_by="AB")
+    assert main(["maps", recordings[0], logged]) == 1
+    assert "there are 2 inner" in capsys.readouterr().err  # now the trials are read, and found too few
