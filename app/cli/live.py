@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> None:
     repertoire = repertoire_of(args)
     model = load_own_model(args.model, args.participant)  # now, rather than after the wait for the stream
     kept = load_preferences(args.participant)
-    voice = voice_of(args, model, kept.voice) if args.speak else None
+    voice = voice_of(args, model, kept.voice)
     inner = model.card.speech == "inner"
     if args.keyword and not inner:
         raise SaysoError("A keyword unlocks inner speech, but this model decodes attempted speech.")
@@ -87,7 +87,15 @@ def run(args: argparse.Namespace) -> None:
     settings = DecodeSettings(**{name: value for name, value in given.items() if value is not None})
     stream = Stream(args.stream, args.uid, network_of(args), args.wait)
     streaming = args.streaming or not args.speak  # in silence there is nothing to confirm
-    setup = Setup(args.participant, stream, repertoire, args.model, settings, voice, streaming=streaming)
+    setup = Setup(
+        args.participant,
+        stream,
+        repertoire,
+        args.model,
+        settings,
+        voice if args.speak else None,
+        streaming=streaming,
+    )
     if inner:
         print(f"Inner speech is locked until “{keyword}” is thought.", file=sys.stderr)
     with Session(setup) as session:

@@ -31,7 +31,7 @@ class OperatorView(QFrame):
         self.words = WordControls(session, load_preferences(session.setup.participant).phrases)
         self.blocks = BlockControls(session, lambda: self.words.phrases.phrases)
         self.calibration, self.voice = CalibrationControls(session), VoiceControls(session)
-        self.speech, self.recent, self.strip = SpeechView(), RecentUtterances(session.engine), StatusStrip()
+        self.speech, self.recent, self.strip = SpeechView(), RecentUtterances(), StatusStrip()
         self.today = TodayControls(session, lambda: self.blocks.pace.value() / 100)
         self.caution = Text(tone="warning", wrap=True)
         self._notice = frame(column(self.caution, margin=8), "banner")
@@ -73,6 +73,7 @@ class OperatorView(QFrame):
         self.speech.offer.corrected.connect(
             lambda offer, text: session.engine.answer(offer, confirmed=True, text=text)
         )
+        self.recent.vouched.connect(lambda row, text, speak: session.engine.vouch(row, text, speak=speak))
         self.today.inner.consent_changed.connect(self.blocks.allow_inner)
         timer = QTimer(self)
         timer.timeout.connect(self._show_status)

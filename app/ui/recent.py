@@ -3,12 +3,11 @@
 from datetime import datetime
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QTreeWidgetItem
 
 from app.session import messages
 from app.session.blocks import Outcome, judge
-from app.session.remote import EngineRemote
 from app.ui.correction import CorrectionDialog
 from app.ui.widgets import STRETCH, Text, button, column, plain_tooltip, row, table
 from app.ui.wording import as_sentence, decoded_text, fell_short
@@ -20,14 +19,15 @@ LOG_ROW = Qt.ItemDataRole.UserRole  # held by the sentences that can be vouched 
 
 
 class RecentUtterances(QFrame):
-    def __init__(self, engine: EngineRemote) -> None:
+    vouched = Signal(int, str, bool)  # the row in the log, what was meant, and whether to speak it
+
+    def __init__(self) -> None:
         super().__init__()
         self.setProperty("look", "card")
-        self._engine = engine
         self._held: int | None = None
         self.rows = table("Recent utterances", ["Time", "Decoded", "Score"], widest=1)
         self.rows.setHeaderHidden(True)
-        self.confirm = button("Was right", lambda: engine.vouch(*self._selected()))
+        self.confirm = button("Was right", lambda: self.vouched.emit(*self._selected(), False))
         self.correct = button("Correct…", self._correct)
         for each in (self.confirm, self.correct):
             each.setToolTip("Select a sentence of conversation first.")
@@ -80,5 +80,8 @@ class RecentUtterances(QFrame):
 
     def _correct(self) -> None:
         logged, text = self._selected()
-        save = partial(self._engine.vouch, logged)
+
+        def save(meant: str, speak: bool = False) -> None:
+            self.vouched.emit(logged, meant, speak)
+
         CorrectionDialog(self, text, {"Save and speak": partial(save, speak=True), "Save": save})
