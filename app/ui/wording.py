@@ -87,6 +87,9 @@ def comparison(new: Calibration, old: Calibration | None) -> tuple[str, str, str
     before, after = new.previous_accuracy, new.held_out_accuracy
     if old and new.parent == old.id and before is not None and after is not None:
         figures = f"On the same unseen trials:\nold {before:.0%} right, new {after:.0%} right."
+        if after == before and new.method != "unchanged":
+            fit = f"{figures}\nThe new one fits them better. {word_errors(new)}"
+            return "The new calibration fits better", "accent", fit
         if after > before:
             return "The new calibration is better", "accent", figures
         return (
