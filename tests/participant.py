@@ -1,5 +1,6 @@
 """A small simulated participant, calibrated once for every test that needs a decoder."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -48,3 +49,10 @@ def utterances(events):
 
 def spoken(events):
     return [utterance.decoded for utterance in utterances(events) if utterance.decoded]
+
+
+def moved(recording):
+    """The same signal after the grid has slipped by three contacts."""
+    names = np.roll(recording.info.names, 3).tolist()
+    channels = (replace(old, name=name) for old, name in zip(recording.info.channels, names, strict=True))
+    return replace(recording, info=replace(recording.info, channels=tuple(channels)))

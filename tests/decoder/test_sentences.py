@@ -24,7 +24,7 @@ from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
 from decoder.training.plan import DECODERS, STREAMING, Plan
 from resources import PROMPTS
-from tests.participant import CHANNELS, PHRASES, cortex, talk, utterances
+from tests.participant import CHANNELS, PHRASES, cortex, moved, talk, utterances
 
 SENTENCES = ["please bring my sister some water", "the doctor is coming today", "i would like to go outside"]
 VOCABULARY = Repertoire(vocabulary=tuple(words(" ".join([*SENTENCES, *PHRASES]))))
@@ -74,7 +74,10 @@ def test_every_decoder_chooses_among_phrases(trained, decoder):
 
 @pytest.mark.parametrize("decoder", STREAMING)
 def test_unseen_sentences_are_read(trained, decoder):
-    assert jiwer.wer(SENTENCES, [trial.best for trial in utterances(trials(trained(decoder), SENTENCES))]) <= 0.25
+    assert (
+        jiwer.wer(SENTENCES, [trial.best for trial in utterances(trials(trained(decoder), SENTENCES))])
+        <= 0.25
+    )
 
 
 @pytest.mark.parametrize("decoder", sorted(DECODERS.keys() - STREAMING))
@@ -160,6 +163,19 @@ def test_minutes_of_conversation_leave_memory_flat(trained):
     tracemalloc.stop()
     assert heard == [2] * 7
     assert held[-1] - held[1] < 300_000
+
+
+def test_a_network_adapts_to_a_changed_signal_and_is_saved_with_its_day_layer(trained, tmp_path):
+    base, today = (
+        trained("rnnt"),
+        moved(open_recording(write_recording(tmp_path, PHRASES[:30], channels=CHANNELS))),
+    )
+    plan = Plan(epochs=6)
+    save_model(calibrate([today], plan, base=base, progress=lambda *_: None, threads=1), tmp_path / "new")
+    adapted = load_model(tmp_path / "new")
+    assert adapted.card.held_out_accuracy > adapted.card.previous_accuracy
+    assert adapted.network.modules.transcriber.day.weight.any()
+    assert not base.network.modules.shape.day_layer
 
 
 def test_a_full_context_model_refuses_conversation(trained):

@@ -6,11 +6,12 @@ import pytest
 from app.calibrate import calibrate, check_drift
 from app.formats.recording import open_recording
 from app.offline import decode
+from app.session.blocks import Turn, window_s
 from app.session.synthetic import write_recording
 from decoder.errors import SaysoError
 from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
-from tests.participant import CHANNELS, PHRASES
+from tests.participant import CHANNELS, PHRASES, moved
 
 
 def quiet(stage, done):
@@ -24,14 +25,6 @@ def record(tmp_path_factory):
         return open_recording(write_recording(folder, prompts, channels=CHANNELS, seed=seed, **how))
 
     return recording
-
-
-def moved(recording):
-    """The same signal after the grid has slipped by three contacts."""
-    channels = recording.info.channels
-    names = np.roll(recording.info.names, 3).tolist()
-    renamed = tuple(replace(channel, name=name) for channel, name in zip(channels, names, strict=True))
-    return replace(recording, info=replace(recording.info, channels=renamed))
 
 
 def decoded(recording, model):
@@ -84,3 +77,27 @@ def test_another_participant_or_montage_is_refused_with_the_difference(model, re
     fewer = replace(recording, info=replace(recording.info, channels=recording.info.channels[:-2]))
     with pytest.raises(SaysoError, match="G047, G048"):
         calibrate([fewer], base=model, progress=quiet)
+
+
+def thought(phrases):
+    return [Turn(TrialType.INNER, phrase, window_s(phrase)) for phrase in phrases]
+
+
+def test_inner_speech_stays_private_by_default_and_after_adapting(record):
+    private = calibrate([record([*PHRASES[:40], *thought(PHRASES[30:])], 17)], progress=quiet)
+    assert private.card.private_trials == 20
+    assert not {example.text for example in private.kept} & set(PHRASES[40:])
+    adapted = calibrate([record(PHRASES[40:], 18)], base=private, progress=quiet)
+    thinking, trying = record(thought(PHRASES[:10]), 19), record(PHRASES[:10], 20)
+    for model in (private, adapted):
+        assert {(utterance.best, utterance.candidates) for utterance in decoded(thinking, model)} == {
+            ("", ())
+        }
+        assert not decode(thinking, model, Repertoire(tuple(PHRASES)), DecodeSettings(), None, quiet)
+        assert share_right(trying, model) == 1
+
+
+def test_opted_in_a_model_is_carried_over_to_inner_speech(model, record):
+    inner = calibrate([record(thought(PHRASES[:25]), 21)], Plan(speech="inner"), base=model, progress=quiet)
+    assert inner.card.speech == "inner"
+    assert share_right(record(thought(PHRASES[25:35]), 22), inner) == 1
