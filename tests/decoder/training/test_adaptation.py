@@ -8,9 +8,11 @@ from app.formats.recording import open_recording
 from app.offline import decode
 from app.session.blocks import Turn, window_s
 from app.session.synthetic import write_recording
+from app.signals import TrialType
 from decoder.errors import SaysoError
 from decoder.repertoire import Repertoire
 from decoder.settings import DecodeSettings
+from decoder.training.plan import Plan
 from tests.participant import CHANNELS, PHRASES, moved
 
 
