@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from decoder.arrays import Floats
-from decoder.events import Cue, Event, Utterance
+from decoder.events import Cue, Event, Settled, Utterance
 from decoder.features.timing import STEP_S
 from decoder.search.phrases import PhraseSearch
 from decoder.search.rules import Rules
@@ -35,11 +35,15 @@ class Attempt(ABC):
         self.under_way = self.over = False
         self._search = PhraseSearch(rules.graph)
         self._start = float(cue.start if cue else 0)
+        self._shown = self._sounded = False
         self._intact = True
         self._unencoded: list[Floats] = []  # for a network that needs the whole trial
 
     def hear(self, frames: Frames) -> list[Event]:
-        return self._hear_trial(frames, self.cue) if self.cue else self._hear_conversation(frames)
+        events = self._hear_trial(frames, self.cue) if self.cue else self._hear_conversation(frames)
+        self._shown |= bool(events)
+        self._sounded |= any(isinstance(event, Settled) for event in events)
+        return events
 
     def finish(self, sample: int) -> list[Event]:
         """The last events, which end with the utterance."""
@@ -49,7 +53,9 @@ class Attempt(ABC):
             self._advance(self.rules.network.encoder()(np.concatenate(self._unencoded)))
         self.over = True
         if self.rules.private and not (self._is_speech() and self._is_articulated()):
-            return [self._nothing(sample)]
+            if not self._sounded:  # it may have been a thought, so not even its time is told unless owed
+                return [self._nothing(sample)] if self.cue or self._shown else []
+            self._intact = False
         return self._conclude(sample)
 
     @abstractmethod

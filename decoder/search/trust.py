@@ -25,7 +25,7 @@ class Trust:
                 isinstance(event, Utterance)
                 and (event.stop - event.start) / self._rate_hz >= SHORTEST_ATTEMPT_S
             ):
-                self._passed.append(bool(event.decoded))
+                self._passed.append(2 * len(event.decoded) > len(event.offer))  # most of a sentence
                 self._drifted = sum(self._passed) < (PASSING_AGAIN if self._drifted else FEWEST_PASSING)
         reason = "Most recent attempts fitted the calibration badly." if self._drifted else ""
         if self._importance @ ~step.good[self._columns] > MOST_LOST:
