@@ -45,7 +45,7 @@ def write_channels(recording: Path, info: SignalInfo, bad: Collection[str]) -> N
         (c.name, BIDS_TYPES.get(c.type, c.type.upper()), "uV", "bad" if c.name in bad else "good")
         for c in info.channels
     ]
-    draft = recording.with_name("channels.draft")
+    draft = recording.with_name(f"channels.{os.getpid()}.draft")  # the engine and the recorder both write it
     _write_rows(draft, "w", [("name", "type", "units", "status"), *rows])
     draft.replace(neighbour(recording, "channels"))
 
