@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,7 @@ from decoder.montage import Montage, Signal
 from decoder.training.examples import Progress, sample_of, within
 from decoder.training.held_out import Outcome, deaf_to_thought, fit_confidence, try_on
 from decoder.training.held_out_words import (
-    Transcript,
+    enough_of,
     fit_word_confidence,
     held_out_vocabulary,
     transcribe,
@@ -154,10 +155,9 @@ class Calibration:
         """The `usual` confidence is where the fit starts from; `earlier` trials are kept after the new."""
         vocabulary, usual = held_out_vocabulary(self._prompts), usual or Confidence()
         most = ENOUGH_TRANSCRIBED if self.plan.decoder == "linear" else MOST_VALIDATION
-        transcripts: list[Transcript] = []
-        for tested, fold in zip(testing.networks, testing.folds, strict=True):
-            if unseen := fold[: most - len(transcripts)]:
-                transcripts += transcribe(tested, unseen, vocabulary, self._corpus, self.plan.pronunciations)
+        pairs, own = zip(testing.networks, testing.folds, strict=True), self.plan.pronunciations
+        tries = (t for net, fold in pairs for t in transcribe(net, fold, vocabulary, self._corpus, own))
+        transcripts = enough_of(islice(tries, most))
         card = Card(
             created=datetime.now(UTC).isoformat(timespec="seconds"),
             participant=self._participant,

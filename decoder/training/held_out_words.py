@@ -1,6 +1,6 @@
 """Word error rate and word confidence, measured on unseen trials with an open vocabulary."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -22,6 +22,7 @@ from decoder.settings import DecodeSettings
 from decoder.training.held_out import SHARPNESS_SPREAD, embed
 
 COMMON_WORDS = 1000
+ENOUGH_ERRORS = 50
 PRIOR_WRONG_WORDS = 1.0  # a run of flawless words does not make the next one certain
 
 
@@ -61,6 +62,17 @@ def transcribe(
             settler.settle(complete=False)
         settler.settle(complete=True)
         yield Transcript(" ".join(words(example.text)), " ".join(settler.words), settler.votes)
+
+
+def enough_of(transcripts: Iterable[Transcript]) -> list[Transcript]:
+    """A weak model is the slowest to search, and its error rate is the soonest known."""
+    taken, errors = [], 0.0
+    for transcript in transcripts:
+        taken.append(transcript)
+        errors += word_error_rate([transcript]) * len(transcript.prompt.split())
+        if errors >= ENOUGH_ERRORS:
+            break
+    return taken
 
 
 def word_error_rate(transcripts: Sequence[Transcript]) -> float:
