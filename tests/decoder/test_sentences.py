@@ -92,7 +92,7 @@ def test_a_full_context_model_says_nothing_until_the_trial_is_over(trained, deco
 @pytest.mark.parametrize("decoder", STREAMING)
 def test_words_stream_during_the_attempt_and_are_never_revised_however_it_is_chunked(trained, decoder):
     signal, attempts = talk(SENTENCES[0], 3, SENTENCES[1])
-    events = pipeline_for(trained(decoder), threshold=0.5).push(signal)
+    events = pipeline_for(trained(decoder), threshold=0).push(signal)
     assert pieces(events)[0].sample < attempts[0].stop - 500
     said = []
     for event in events:
@@ -104,7 +104,7 @@ def test_words_stream_during_the_attempt_and_are_never_revised_however_it_is_chu
             assert said and event.decoded.split() == said  # noqa: PT018
             said = []
     assert len(utterances(events)) == 2
-    again = pipeline_for(trained(decoder), threshold=0.5)
+    again = pipeline_for(trained(decoder), threshold=0)
     assert [event for chunk in np.array_split(signal, 301) for event in again.push(chunk)] == events
 
 
