@@ -12,6 +12,7 @@ from decoder.search.phrases import PhraseSearch
 from decoder.search.rules import Rules
 
 ONSET_EVIDENCE = 12.0  # log odds against silence at which an utterance has begun
+CLEAR_EVIDENCE = 80.0
 LEAST_ARTICULATION = 6.0  # log odds against a posture that is only held
 SETTLING_S = 0.22  # of quiet, after which a stirring or a finished phrase is over
 LONGEST_UTTERANCE_S = 60.0
@@ -52,7 +53,7 @@ class Attempt(ABC):
         if self._unencoded:
             self._advance(self.rules.network.encoder()(np.concatenate(self._unencoded)))
         self.over = True
-        if self.rules.private and not (self._is_speech() and self._is_articulated()):
+        if self.rules.private and not self._is_surely_attempted():
             if not self._sounded:  # it may have been a thought, so not even its time is told unless owed
                 return [self._nothing(sample)] if self.cue or self._shown else []
             self._intact = False
@@ -76,6 +77,11 @@ class Attempt(ABC):
     def _is_speech(self) -> bool:
         activity = self._search.activity()
         return activity.evidence > ONSET_EVIDENCE and activity.vigour > self.rules.confidence.least_vigour
+
+    def _is_surely_attempted(self) -> bool:
+        """Talk in the room can lend a thought a moment of vigour, but neither movement nor much evidence."""
+        clear = self._search.activity().evidence > CLEAR_EVIDENCE
+        return self._is_speech() and (clear or self._is_articulated())
 
     def _is_articulated(self) -> bool:
         return self._search.articulation() > LEAST_ARTICULATION
