@@ -32,7 +32,9 @@ from decoder.settings import DecodeSettings
 
 
 def test_a_bedside_session_replays_to_exactly_what_was_decoded_live(start_session, calibrated):
-    operator = start_session("demo", Simulated(calibrated.channels, speed=10, seed=3))
+    # Where a cue falls in the noise differs from run to run, and so does a trial's confidence.
+    settings = DecodeSettings(threshold=0.3)
+    operator = start_session("demo", Simulated(calibrated.channels, speed=10, seed=3), settings=settings)
     session, prompts = operator.session, calibrated.phrases[:12]
     operator.next(DecoderChanged)
     with pytest.raises(SaysoError, match="needs a calibration"):
